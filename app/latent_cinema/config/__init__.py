@@ -1,0 +1,1 @@
+"""The validated, frozen settings, and the YAML file that they come from."""

@@ -1,0 +1,1 @@
+"""Unattended running: supervisor, opening hours, remote control and checks."""

@@ -1,0 +1,1 @@
+"""From a camera to foreground, presence and live weights."""

@@ -1,0 +1,1 @@
+"""The only user of PyAV: film, sound, subtitles and encoding."""

@@ -1,0 +1,1 @@
+"""Joins clock, decoder and camera into Scenes, with no window."""

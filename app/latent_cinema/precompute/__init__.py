@@ -1,0 +1,1 @@
+"""From a film to its score, and the score's format."""

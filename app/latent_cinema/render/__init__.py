@@ -1,0 +1,1 @@
+"""The only user of moderngl: draws a Scene into any framebuffer."""

@@ -1,0 +1,1 @@
+"""The artist's tools: curation, the proof sheet and export."""
