@@ -17,17 +17,19 @@ def bundled(relative: str) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path, with the same suffix, that takes the place of `path` once the block succeeds.
 
-    A kill, a full disk or a power cut leaves either the old file or the new one.
+    A kill, a full disk or a power cut leaves either the old file or the new one. Without `durable`, which
+    waits for the disk, a power cut may leave it damaged: that suits files that carry their own checksum.
     """
     scratch = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
     try:
         scratch.touch()
         yield scratch
-        with scratch.open("r+b") as written:
-            os.fsync(written.fileno())
+        if durable:
+            with scratch.open("r+b") as written:
+                os.fsync(written.fileno())
         scratch.replace(path)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror or error}.") from error
@@ -41,3 +43,12 @@ def refuse_to_overwrite(output: Path, *inputs: Path | None) -> None:
     for source in inputs:
         if source is not None and output.exists() and source.exists() and output.samefile(source):
             raise UserError(f"{output} is an input of this command. Choose another name for the output.")
+
+
+def make_folder(folder: Path) -> Path:
+    """Create a folder and its parents, if they are not there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot create the folder {folder}: {error.strerror}.") from error
+    return folder
