@@ -1,0 +1,92 @@
+"""Which frames a film has, when each is shown, and where decoding can start."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+NO_STAMP = np.iinfo(np.int64).min
+_ROUNDING = 6e-4
+"""Seconds. A timecode is written to the millisecond, and must still name its own frame."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """One entry for each frame that decodes, in the order shown."""
+
+    stamps: np.ndarray
+    """int64 (N,): the container's own timestamps."""
+    edges: np.ndarray
+    """float64 (N + 1,): when each frame starts, in seconds from the first, and when the last ends."""
+    keyframes: np.ndarray
+    """int64: frame numbers, rising."""
+    origin: float
+    """The first frame's time on the container's clock, which sound and subtitles count on."""
+
+    @classmethod
+    def measured(cls, stamps: np.ndarray, keyframes: np.ndarray, tick: float, rate: float) -> "Timeline":
+        """From stamps in units of `tick` seconds. Where they are missing or run backwards, frames keep the beat."""
+        known = stamps != NO_STAMP
+        steps = np.where(known[1:] & known[:-1], np.diff(stamps) * tick, 0.0)
+        sound = steps > 0
+        if sound.mean() < 0.9:  # absent, or in decoding order, as AVI gives them
+            sound[:] = False
+        usual = float(np.median(steps[sound])) if sound.any() else 1 / rate
+        if abs(usual - 1 / rate) <= tick:  # the same rate, but not rounded to the container's tick
+            usual = 1 / rate
+        edges = np.concatenate([[0.0], np.cumsum([*np.where(sound, steps, usual), usual])])
+        origin = float(stamps[:16][known[:16]].min() * tick) if known[0] else 0.0
+        return cls(stamps, edges, keyframes, origin)
+
+    def __len__(self) -> int:
+        return len(self.stamps)
+
+    @property
+    def times(self) -> np.ndarray:
+        return self.edges[:-1]
+
+    @property
+    def duration(self) -> float:
+        return float(self.edges[-1])
+
+    @property
+    def rate(self) -> float:
+        return len(self) / self.duration
+
+    def frame_at(self, seconds: float) -> int:
+        """The frame on screen at this time; the first or last, beyond the ends."""
+        return int(np.clip(np.searchsorted(self.edges, seconds + _ROUNDING, "right") - 1, 0, len(self) - 1))
+
+    def first_from(self, seconds: float) -> int:
+        """The first frame that starts at or after this time; the count of frames if none does."""
+        return int(np.searchsorted(self.times, seconds - _ROUNDING))
+
+    def keyframe_for(self, number: int, further_back: int = 0) -> int:
+        """The keyframe that this frame decodes from, or one before that; 0 if there is none."""
+        index = int(np.searchsorted(self.keyframes, number, "right")) - 1 - further_back
+        return int(self.keyframes[index]) if index >= 0 and self.seekable else 0
+
+    @cached_property
+    def in_order(self) -> bool:
+        return bool(self.stamps[0] != NO_STAMP and (self.stamps[1:] > self.stamps[:-1]).all())
+
+    @cached_property
+    def seekable(self) -> bool:
+        """Whether a stamp says which frame it is. If not, frames are counted from the start of the file."""
+        if self.in_order:
+            return True
+        runs = 1 + np.count_nonzero(self.stamps[1:] != self.stamps[:-1])
+        return NO_STAMP not in self.stamps and len(np.unique(self.stamps)) == runs
+
+    def number_of(self, stamp: int) -> int:
+        """The first frame with this stamp, or else with the nearest."""
+        rising, numbers = self._by_stamp
+        index = int(np.searchsorted(rising, stamp))
+        if index == len(rising) or (index and stamp - rising[index - 1] < rising[index] - stamp):
+            index -= 1
+        return int(numbers[index])
+
+    @cached_property
+    def _by_stamp(self) -> tuple[np.ndarray, np.ndarray]:
+        numbers = np.argsort(self.stamps, kind="stable")
+        return self.stamps[numbers], numbers
