@@ -36,17 +36,14 @@ class Memory:
         self._batch: Future[np.ndarray] | None = None
         self._batch_started = -np.inf
 
-    def wants_frame(self, seconds: float) -> bool:
-        """Whether it is time for another. A young memory fills quickly."""
-        interval = min(self._period / _NEWEST_KEPT, 0.1 + seconds / _CAPACITY)
-        return not self._times or seconds - self._times[-1] >= interval
-
-    def add(self, planes: np.ndarray, seconds: float) -> None:
-        """Keep a frame, (3, height, width) from 0 to 255."""
+    def offer(self, planes: np.ndarray, seconds: float) -> None:
+        """Keep a frame if it is time for another. A young memory fills quickly."""
+        if self._times and seconds - self._times[-1] < min(self._period / _NEWEST_KEPT, seconds / _CAPACITY):
+            return
         if len(self._frames) == _CAPACITY:
             evicted = 0 if seconds - self._times[0] > _OLDEST_SECONDS else self._most_redundant()
             del self._frames[evicted], self._thumbnails[evicted], self._times[evicted]
-        self._frames.append(cv2.convertScaleAbs(planes.reshape(3, -1)).ravel())
+        self._frames.append((planes + 0.5).clip(0, 255).astype(np.uint8).ravel())
         self._thumbnails.append(cv2.resize(planes[1], _THUMBNAIL, interpolation=cv2.INTER_AREA).ravel())
         self._times.append(seconds)
 
@@ -54,7 +51,7 @@ class Memory:
         """Start a batch if one is due, and return the basis (3 height width, rank) of one that has landed."""
         waited = seconds - self._batch_started
         if self._batch is None:
-            if waited >= min(self._period, seconds / 2):
+            if len(self._frames) > _COMPANIONS and waited >= min(self._period, seconds / 2):
                 self._batch, self._batch_started = self._submit(partial(_basis, self._frames.copy())), seconds
         elif waited >= REFRESH_DELAY and self._batch.done():
             batch, self._batch = self._batch, None

@@ -2,67 +2,107 @@
 
 import numpy as np
 
+from latent_cinema.live.planes import BLACK_GUARD, WHITE, blend_rate
 from latent_cinema.maths.projection import project, project_robustly
 
-_PROBES = 1200
-_WHITE = 250
+_PROBES = 1000
+_FEWEST_USABLE = 0.05
+# From here up a value may have been clipped, and says only "at least this bright".
+_CLIPPED = 250
 _MID_GREY = 128
-# Red, green and blue gain, offset, and the bend of the camera's tone curve.
-_EXPOSURE_TERMS = 5
-P = dict(ridge=20.0, tau=3.0, noise=4.0)
+# The terms before the basis: gain of red, green and blue, offset, and the bend of the tone curve.
+_OFFSET, _BEND, _EXPOSURE_TERMS = 3, 4, 5
+# Terms that the probes cannot see, such as a screen behind a visitor, stay as in the reference.
+_RIDGE = 200.0
+# Offset and bend can flatten the room into a likeness of anything plain, so they cost more.
+_TONE_RIDGE = 100 * _RIDGE
+_NOISE = 6.0
+_POOR_FIT = 0.25
+_REFERENCE_SECONDS = 3.0
+# The light has been switched when this share of the room has changed by this factor.
+_RELIT_SHARE, _RELIT_FACTOR = 0.5, 1.5
 
 
 class Room:
-    """Pictures are float32 planes, (3, height, width) from 0 to 255."""
+    """The reference is a running mean of recent frames without their visitors. The background is that,
+    under the exposure and with the mix of the basis that best explain a fixed scatter of probe pixels.
+    """
 
     def __init__(self, reference: np.ndarray) -> None:
-        self.reference = reference
+        self.relit = False
+        """Whether the last background's light is far from the reference's."""
+        self.misfit = 0.0
+        """About the share of the whole last frame, visitors included, that its background does not explain."""
+        self._reference = reference
         pixels = reference[0].size
         self._probes = np.sort(np.random.default_rng(0).choice(pixels, min(pixels, _PROBES), replace=False))
         self._rows = (self._probes + pixels * np.arange(3)[:, None]).ravel()
         self._last_fit = reference.ravel()[self._rows]
-        self.set_basis(np.zeros((reference.size, 0), np.float32))
+        self.set_basis(reference.reshape(-1, 1).copy())
 
     def set_basis(self, basis: np.ndarray) -> None:
+        """Take a batch's basis, float32 (3 height width, rank)."""
         self._basis = basis
         self._terms = np.zeros((_EXPOSURE_TERMS + basis.shape[1], len(self._rows)), np.float32)
+        self._terms[_OFFSET] = _MID_GREY
         self._terms[_EXPOSURE_TERMS:] = basis[self._rows].T
+        self._ridge = np.full(len(self._terms), _RIDGE)
+        self._ridge[[_OFFSET, _BEND]] = _TONE_RIDGE
 
-    def plain_background(self, planes: np.ndarray) -> np.ndarray:
-        if not self._basis.size:
-            return self.reference
-        return (self._basis @ project(self._basis, planes.ravel())).reshape(planes.shape)
+    def plain_background(self, frame: np.ndarray) -> np.ndarray:
+        """Lee and Lee's background: the least-squares projection of the whole frame on the basis alone."""
+        return np.dot(self._basis, project(self._basis, frame.ravel())).reshape(frame.shape)
 
-    def background(self, planes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-        seen = planes.ravel()[self._rows]
-        reference = self.reference.ravel()[self._rows]
-        terms = self._terms
-        for channel in range(3):
-            terms[channel].reshape(3, -1)[channel] = reference.reshape(3, -1)[channel]
-        terms[3] = _MID_GREY
-        terms[4] = reference * reference / 255
-        usable = np.tile(hidden.ravel()[self._probes] == 0, 3) & (seen < _WHITE) & (reference < _WHITE)
-        if usable.mean() < 0.05:
+    def background(self, frame: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        """The room in the light of `frame`, judged outside the bool mask `hidden`. It may exceed white."""
+        seen, reference = frame.ravel()[self._rows], self._reference.ravel()[self._rows]
+        for channel, values in enumerate(reference.reshape(3, -1)):
+            self._terms[channel].reshape(3, -1)[channel] = values
+        self._terms[_BEND] = reference * reference / WHITE
+        usable = np.tile(~hidden.ravel()[self._probes], 3) & (np.maximum(seen, reference) < _CLIPPED)
+        if usable.mean() < _FEWEST_USABLE:
             usable[:] = True
-        A, y = terms[:, usable].T, (seen - reference)[usable]
-        ridge = np.full(len(terms), P["ridge"] * 10)
-        ridge[3:5] *= 100
-        start = project(A, (self._last_fit - reference)[usable], ridge=ridge)
-        c = project_robustly(A, y, start, P["noise"], 2, ridge)
 
-        def cost(c):
-            s = np.square(y - A @ c)
-            return float(np.mean(s / (s + 64)))
+        A = self._terms.compress(usable, axis=1).T
+        c = self._coefficients(A, (seen - reference)[usable], (self._last_fit - reference)[usable])
+        self._last_fit = reference + c @ self._terms
+        self.misfit = _misfit(seen - self._last_fit.clip(0, WHITE))
+        ratio = ((self._last_fit + BLACK_GUARD) / (reference + BLACK_GUARD))[usable]
+        self.relit = bool(np.mean((ratio > _RELIT_FACTOR) | (ratio < 1 / _RELIT_FACTOR)) > _RELIT_SHARE)
 
-        if cost(c) > 0.2:
-            c = project_robustly(A, y, c, P["noise"], 3, ridge)
-            other = project_robustly(A, y, project(A, y, ridge=ridge), P["noise"], 5, ridge)
-            c = min(c, other, key=cost)
-        self._last_fit = reference + c @ terms
-
-        background = self.reference * (c[4] / 255)
+        background = self._reference * (c[_BEND] / WHITE)
         background += 1 + c[:3, None, None]
-        background *= self.reference
-        background += (self._basis @ c[_EXPOSURE_TERMS:]).reshape(planes.shape)
-        background += c[3] * _MID_GREY
+        background *= self._reference
+        background += np.dot(self._basis, c[_EXPOSURE_TERMS:]).reshape(frame.shape)
+        background += c[_OFFSET] * _MID_GREY
         return background
+
+    def learn(
+        self, frame: np.ndarray, background: np.ndarray, hidden: np.ndarray, elapsed: float
+    ) -> np.ndarray:
+        """Move the reference towards the frame without its visitors, and return that frame."""
+        empty = frame.copy()
+        np.copyto(empty, background, where=hidden | ((frame >= _CLIPPED) & (background > frame)))
+        self._reference += (empty - self._reference) * blend_rate(elapsed, _REFERENCE_SECONDS)
+        return empty
+
+    def absorb(self, frame: np.ndarray, area: np.ndarray, share: float = 1.0) -> None:
+        """Make what the frame shows in the bool mask `area` part of the room, wholly or by a share."""
+        # The reference lags behind the light, and the fit will scale whatever is put into it.
+        gain = (self._last_fit.mean() + 1) / (self._reference.ravel()[self._rows].mean() + 1)
+        self._reference += (frame / max(gain, 0.1) - self._reference) * (area * np.float32(share))
+
+    def _coefficients(self, A: np.ndarray, change: np.ndarray, last_change: np.ndarray) -> np.ndarray:
+        """Carry on from the last frame's fit. If that is poor the light may have jumped: try afresh too."""
+        ridge = self._ridge
+        c = project_robustly(A, change, project(A, last_change, ridge=ridge), _NOISE, 2, ridge)
+        if _misfit(change - A @ c) < _POOR_FIT:
+            return c
+        starts = c, project(A, change, ridge=ridge)
+        fits = [project_robustly(A, change, start, _NOISE, 4, ridge) for start in starts]
+        return min(fits, key=lambda fit: _misfit(change - A @ fit))
+
+
+def _misfit(residual: np.ndarray) -> float:
+    squares = np.square(residual)
+    return float(np.mean(squares / (squares + 2 * _NOISE**2)))
