@@ -38,8 +38,8 @@ class Projector(Section):
     """Clockwise from the top left, as shares of the channel's width and height."""
     flip: bool = False
     """Mirrors left and right, for rear projection."""
-    black: float = Field(0.0, ge=BLACK_RANGE[0], le=BLACK_RANGE[1])
-    gamma: float = Field(1.0, ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])
+    black: float = Field(default=0.0, ge=BLACK_RANGE[0], le=BLACK_RANGE[1])
+    gamma: float = Field(default=1.0, ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])
 
 
 class Level(Section):
@@ -49,7 +49,7 @@ class Level(Section):
 
 
 class Calibration(Section):
-    format: int = Field(1, ge=1, le=1)
+    format: int = Field(default=1, ge=1, le=1)
     projectors: dict[Side, Projector] = Field(default_factory=dict)
     levels: dict[str, Level] = Field(default_factory=dict)
     ignore: tuple[Area, ...] = ()

@@ -23,7 +23,7 @@ class CuratedAtom(Section):
     """A time in the film that gives the atoms, from its first frame."""
     picture: str | None = None
     """A file's name in the folder that gives the atoms."""
-    hash: str | None = Field(None, pattern=r"^[0-9a-f]{48}$")
+    hash: str | None = Field(default=None, pattern=r"^[0-9a-f]{48}$")
     pinned: bool = False
     name: str = ""
 
@@ -41,11 +41,11 @@ class CuratedAtom(Section):
 
 class CuratedDictionary(Section):
     name: str = ""
-    atoms: tuple[CuratedAtom, ...] = Field((), max_length=MAX_ATOMS)
+    atoms: tuple[CuratedAtom, ...] = Field(default=(), max_length=MAX_ATOMS)
 
 
 class Curated(Section):
-    format: int = Field(1, ge=1, le=1)
+    format: int = Field(default=1, ge=1, le=1)
     dictionaries: tuple[CuratedDictionary, ...] = Field(max_length=MAX_DICTIONARIES)
 
 

@@ -27,44 +27,46 @@ Place = Annotated[str, AfterValidator(_checked_place)]
 
 
 class SoundSettings(Section):
-    enabled: bool = Field(True, description="Play the film's sound.")
+    enabled: bool = Field(default=True, description="Play the film's sound.")
     track: str | None = Field(
-        None,
+        default=None,
         description="Which sound track: its number from 1, or a language such as eng. Empty: the main one.",
     )
-    volume: float = Field(1.0, ge=0, le=1, description="From 0 to 1.")
+    volume: float = Field(default=1.0, ge=0, le=1, description="From 0 to 1.")
     output: str | None = Field(
-        None, description="Part of the sound output's name, as `check` lists it. Empty: the system's default."
+        default=None,
+        description="Part of the sound output's name, as `check` lists it. Empty: the system's default.",
     )
 
 
 class SubtitleSettings(Section):
-    enabled: bool = Field(True, description="Show the subtitles named below, on the original only.")
-    file: RelativePath | None = Field(None, description="An SRT, VTT or ASS file.")
+    enabled: bool = Field(default=True, description="Show the subtitles named below, on the original only.")
+    file: RelativePath | None = Field(default=None, description="An SRT, VTT or ASS file.")
     track: str | None = Field(
-        None, description="Or a text track of the film: its number from 1, or a language such as eng."
+        default=None, description="Or a text track of the film: its number from 1, or a language such as eng."
     )
     encoding: str = Field(
-        "utf-8", description="The file's text encoding, such as cp1252 for old Windows files."
+        default="utf-8", description="The file's text encoding, such as cp1252 for old Windows files."
     )
     font: RelativePath | None = Field(
-        None, description="A TTF or OTF file. Empty: Source Sans Pro, which has Latin, Greek and Cyrillic."
+        default=None,
+        description="A TTF or OTF file. Empty: Source Sans Pro, which has Latin, Greek and Cyrillic.",
     )
     size: float = Field(
-        0.055, ge=0.02, le=0.2, description="The letters' height, as a share of the picture's."
+        default=0.055, ge=0.02, le=0.2, description="The letters' height, as a share of the picture's."
     )
 
 
 class WallSettings(Section):
     left: Place | None = Field(
-        None,
+        default=None,
         description="Where the left channel goes: a screen's name or number as `check` lists it, "
         "or a rectangle of the desktop such as 1920x1080+0+0.",
     )
-    centre: Place | None = Field(None, description="The same for the centre channel.")
-    right: Place | None = Field(None, description="The same for the right channel.")
+    centre: Place | None = Field(default=None, description="The same for the centre channel.")
+    right: Place | None = Field(default=None, description="The same for the right channel.")
     windows: Literal["one", "each"] = Field(
-        "one", description="one borderless window across all channels, or a window for each."
+        default="one", description="one borderless window across all channels, or a window for each."
     )
 
     @property
@@ -77,29 +79,40 @@ class WallSettings(Section):
 class Analysis(Section):
     """The settings that decide the score. A change to any of them makes it stale."""
 
-    in_point: Seconds = Field(0.0, description="Where the loop starts: seconds, m:ss or h:mm:ss.")
-    out_point: Seconds | None = Field(None, description="Where the loop ends. Empty: the film's end.")
-    crop_bars: bool = Field(True, description="Cut away black bars round the picture.")
+    in_point: Seconds = Field(default=0.0, description="Where the loop starts: seconds, m:ss or h:mm:ss.")
+    out_point: Seconds | None = Field(default=None, description="Where the loop ends. Empty: the film's end.")
+    crop_bars: bool = Field(default=True, description="Cut away black bars round the picture.")
     dictionaries: int = Field(
-        4, ge=1, le=MAX_DICTIONARIES, description=f"How many dictionaries to draft, 1 to {MAX_DICTIONARIES}."
+        default=4,
+        ge=1,
+        le=MAX_DICTIONARIES,
+        description=f"How many dictionaries to draft, 1 to {MAX_DICTIONARIES}.",
     )
-    atoms: int = Field(30, ge=1, le=MAX_ATOMS, description=f"How many frames in each, 1 to {MAX_ATOMS}.")
+    atoms: int = Field(
+        default=30, ge=1, le=MAX_ATOMS, description=f"How many frames in each, 1 to {MAX_ATOMS}."
+    )
     no_atoms_in: Annotated[tuple[Span, ...], OneOrMore] = Field(
-        (), description="Ranges that give no atoms, such as [0:00-0:20, 8:15-10:20] for titles and credits."
+        default=(),
+        description="Ranges that give no atoms, such as [0:00-0:20, 8:15-10:20] for titles and credits.",
     )
     polarity: Literal["light", "ink"] = Field(
-        "light", description="light adds atoms like a double exposure; ink lays them like ink on white."
+        default="light",
+        description="light adds atoms like a double exposure; ink lays them like ink on white.",
     )
     draft: Literal["greedy", "order"] = Field(
-        "greedy",
+        default="greedy",
         description="greedy takes the frames that lower the error most; order deals out the most extreme.",
     )
     solver: Solver = Field(
-        "optimal", description="optimal finds the best weights; lee-seung stops short, which looks softer."
+        default="optimal",
+        description="optimal finds the best weights; lee-seung stops short, which looks softer.",
     )
-    seed: int = Field(0, ge=0, description="Where the search for extreme frames starts.")
+    seed: int = Field(default=0, ge=0, description="Where the search for extreme frames starts.")
     atom_width: int = Field(
-        1920, ge=64, le=4096, description="Atoms are kept at the film's size, up to this many pixels wide."
+        default=1920,
+        ge=64,
+        le=4096,
+        description="Atoms are kept at the film's size, up to this many pixels wide.",
     )
 
     @model_validator(mode="after")
@@ -110,13 +123,13 @@ class Analysis(Section):
 
 
 class Material(Section):
-    film: RelativePath | None = Field(None, description="The film. Empty: the bundled demo.")
+    film: RelativePath | None = Field(default=None, description="The film. Empty: the bundled demo.")
     atoms_from: RelativePath | None = Field(
-        None,
+        default=None,
         description="A second film, or a folder of pictures, to take the atoms from. Empty: the film itself.",
     )
     curated: RelativePath | None = Field(
-        None,
+        default=None,
         description="The dictionaries that `curate` saves, used when the file exists. "
         "Empty: this file's name with .dictionaries.yaml.",
     )
@@ -125,27 +138,32 @@ class Material(Section):
 # Pydantic lists the last base's fields first, which is the order of the written file.
 class Settings(Analysis, Material):
     layout: Literal["auto", Layout] = Field(
-        "auto",
+        default="auto",
         description="single, wall, study, reconstruction or original. auto is wall where `wall` names screens, "
         "else single.",
     )
-    mode: Mode = Field("film", description="film leaves the camera shut; overlay, live and auto use it.")
-    original: Literal["grey", "colour"] = Field("grey", description="Show the original in grey or colour.")
+    mode: Mode = Field(
+        default="film", description="film leaves the camera shut; overlay, live and auto use it."
+    )
+    original: Literal["grey", "colour"] = Field(
+        default="grey", description="Show the original in grey or colour."
+    )
     contrast: float = Field(
-        1.0,
+        default=1.0,
         ge=LEVEL_RANGES["contrast"][0],
         le=LEVEL_RANGES["contrast"][1],
         description="Of the reconstructions, from 0.5 to 4. 1 is the plain sum.",
     )
     tile_brightness: float = Field(
-        1.0,
+        default=1.0,
         ge=LEVEL_RANGES["tile_brightness"][0],
         le=LEVEL_RANGES["tile_brightness"][1],
         description="How brightly the atoms glow, from 0.1 to 4.",
     )
-    captions: bool = Field(False, description="Write each dictionary's name on its reconstruction.")
+    captions: bool = Field(default=False, description="Write each dictionary's name on its reconstruction.")
     clock: Literal["own", "system"] = Field(
-        "own", description="system takes the position from the time of day, so that several machines agree."
+        default="own",
+        description="system takes the position from the time of day, so that several machines agree.",
     )
     sound: SoundSettings = Field(default_factory=SoundSettings, description="Sound.")
     subtitles: SubtitleSettings = Field(default_factory=SubtitleSettings, description="Subtitles.")

@@ -17,10 +17,14 @@ AnyStream = TypeVar("AnyStream", bound=Stream)
 _TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}
 
 
+def require_film(path: Path) -> None:
+    if not path.is_file():
+        raise UserError(f"{path} is not a film file." if path.exists() else f"Cannot find the film {path}.")
+
+
 def open_container(path: Path) -> InputContainer:
     """Open a local file. A playlist in it cannot make us reach the network."""
-    if not path.is_file():
-        raise UserError(f"Cannot find the film {path}.")
+    require_film(path)
     try:
         return av.open(
             str(path.absolute()), metadata_errors="replace", container_options={"protocol_whitelist": "file"}

@@ -112,7 +112,7 @@ def _luma(frame: VideoFrame) -> tuple[np.ndarray, int, bool]:
         )
         bits, full_range = 8, True
     plane = frame.planes[0]
-    values = np.frombuffer(plane, np.uint8 if bits == 8 else np.uint16)
+    values = np.frombuffer(plane, np.uint8 if bits == 8 else np.uint16)  # type: ignore[call-overload]
     return values.reshape(plane.height, -1)[:, : plane.width], bits, full_range
 
 

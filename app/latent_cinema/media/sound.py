@@ -51,12 +51,17 @@ class SoundLoop:
 
     def read(self, count: int) -> np.ndarray:
         """The next samples: int16 (count, 2) at RATE."""
+        self.read_ahead(count)
+        samples, self._spare = np.split(self._spare, [count])
+        return samples
+
+    def read_ahead(self, count: int) -> None:
+        """Decode enough that reading this many takes no time."""
         blocks, have = [self._spare], len(self._spare)
         while have < count:
             blocks.append(next(self._blocks))
             have += len(blocks[-1])
-        samples, self._spare = np.split(np.concatenate(blocks), [count])
-        return samples
+        self._spare = np.concatenate(blocks)
 
     def close(self) -> None:
         self._blocks.close()

@@ -18,8 +18,6 @@ _BLOCK = 1 << 20
 
 def fingerprint(path: Path) -> str:
     """SHA-256 of every byte. It is remembered until a file's size or dates change, so that starting is quick."""
-    if not path.exists():
-        raise UserError(f"Cannot find the film {path}.")
     try:
         files = list_pictures(path) if path.is_dir() else [path]
         stats = [file.stat() for file in files]

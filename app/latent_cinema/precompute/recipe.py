@@ -8,6 +8,7 @@ from latent_cinema.config.curated import Curated, read_curated
 from latent_cinema.config.piece import Piece, data_folder
 from latent_cinema.config.settings import Analysis
 from latent_cinema.errors import UserError
+from latent_cinema.media.container import require_film
 from latent_cinema.precompute.cache import digest
 from latent_cinema.precompute.fingerprint import fingerprint
 from latent_cinema.precompute.score import Score
@@ -44,6 +45,7 @@ class Recipe:
 
 def recipe_of(piece: Piece) -> Recipe:
     settings = piece.settings
+    require_film(piece.film)
     if settings.atoms_from and not settings.atoms_from.exists():
         raise UserError(f"atoms_from: cannot find {settings.atoms_from}.")
     sources = tuple(fingerprint(path) for path in (piece.film, settings.atoms_from) if path)

@@ -48,7 +48,7 @@ class Thumbnails:
         with self.path.open("rb") as file:
             for first, into in stretches:
                 file.seek(int(first) * self.size[0] * self.size[1])
-                file.readinto(into)
+                file.readinto(into.data)
         return pictures
 
 

@@ -1,0 +1,43 @@
+"""The commands, with no logic. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import logging
+import sys
+from collections.abc import Callable
+
+import typer
+
+from latent_cinema.cli import playing, studio
+from latent_cinema.errors import UserError
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "play": playing.play,
+    "prepare": studio.prepare,
+    "render": studio.render,
+    "separate": playing.separate,
+}
+
+
+def main() -> None:
+    app = typer.Typer(
+        help="A film, and four ghosts of it made from its own most extreme frames. With no command, it plays.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # they print local variables, which may be camera pixels or a password
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, command in COMMANDS.items():
+        app.command(name)(command)
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
+        arguments.insert(0, "play")
+
+    logging.basicConfig(format="%(message)s")
+    try:
+        sys.exit(app(arguments, prog_name="latent-cinema", standalone_mode=False))
+    except UserError as error:
+        sys.exit(str(error))
+    except typer.Abort:
+        sys.exit(130)
+    except typer.TyperException as error:
+        print(error.format_message(), file=sys.stderr)
+        sys.exit(2)
