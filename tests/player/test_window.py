@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -104,7 +105,7 @@ def test_the_seam_has_no_gap_and_the_picture_keeps_to_the_clock(playing, screen,
         assert picture.mean() > 40, "a black frame"
         if (number := read_number(within(picture, largest_fit(SIZE[0] / SIZE[1], screen.size)))) != seen[-1]:
             seen.append(number)
-    steps = list(zip(seen, seen[1:], strict=False))
+    steps = list(pairwise(seen))
     assert (frames - 1, 0) in steps
     assert all(1 <= (after - before) % frames <= 4 for before, after in steps)
     report = quit_and_report(process, screen, tmp_path)

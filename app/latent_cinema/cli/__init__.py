@@ -6,14 +6,11 @@ from collections.abc import Callable
 
 import typer
 
-from latent_cinema.cli import playing, studio
+from latent_cinema.cli import curating, gallery, playing, studio
 from latent_cinema.errors import UserError
 
 COMMANDS: dict[str, Callable[..., None]] = {
-    "play": playing.play,
-    "prepare": studio.prepare,
-    "render": studio.render,
-    "separate": playing.separate,
+    command.__name__: command for group in (playing, studio, curating, gallery) for command in group.COMMANDS
 }
 
 

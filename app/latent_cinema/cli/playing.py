@@ -1,6 +1,7 @@
 """The commands that play the piece and try the camera's model."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -73,3 +74,6 @@ def separate(
         camera = piece_from({}, None, changes or ()).settings.camera
         separate(video, output, camera, lambda done, total: report(done / total if total else 0))
     print(f"Wrote {output}")
+
+
+COMMANDS: list[Callable[..., None]] = [play, separate]

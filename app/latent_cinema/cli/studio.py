@@ -1,5 +1,6 @@
 """The artist's commands."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -45,3 +46,6 @@ def render(
 
     export_still(opened, output, seconds_of("--at", at), size_of(size), dictionary)
     print(f"Wrote {output}")
+
+
+COMMANDS: list[Callable[..., None]] = [prepare, render]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from latent_cinema.config.camera import CameraSettings
+from latent_cinema.config.gallery import HoursSettings, RemoteSettings
 from latent_cinema.config.values import OneOrMore, RelativePath, Seconds, Section, Span, parse_rect
 
 MAX_DICTIONARIES = 8
@@ -169,6 +170,10 @@ class Settings(Analysis, Material):
     subtitles: SubtitleSettings = Field(default_factory=SubtitleSettings, description="Subtitles.")
     wall: WallSettings = Field(default_factory=WallSettings, description="Screens and projectors.")
     camera: CameraSettings = Field(default_factory=CameraSettings, description="The camera.")
+    hours: HoursSettings = Field(
+        default_factory=HoursSettings, description="Opening hours, which `exhibit` keeps."
+    )
+    remote: RemoteSettings = Field(default_factory=RemoteSettings, description="Remote control by OSC.")
 
     @property
     def analysis(self) -> Analysis:

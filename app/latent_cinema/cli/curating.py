@@ -1,0 +1,5 @@
+"""The command that forms dictionaries by hand."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []
