@@ -1,5 +1,6 @@
 """Forms dictionaries from the pool."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from latent_cinema.maths.weights import optimal_weights
 
 LOOK_ALIKE = 0.94
 """Pictures that correlate above this count as the same picture."""
-_ROUGH = 0.02
+_ROUGH = 0.003
 """Weights this near the best are good enough to rank candidates."""
 
 
@@ -23,12 +24,16 @@ def deal(count: int, sizes: Sequence[int], kept: Sequence[Sequence[int]] = ()) -
 
 
 def draft(
-    pool: np.ndarray, sample: np.ndarray, sizes: Sequence[int], kept: Sequence[Sequence[int]] = ()
+    pool: np.ndarray,
+    sample: np.ndarray,
+    sizes: Sequence[int],
+    kept: Sequence[Sequence[int]] = (),
+    handicap: float = math.inf,
 ) -> list[list[int]]:
     """Rows of `pool` (P, n) for each dictionary, up to its size, starting from those `kept`.
 
-    The dictionaries take turns. Each takes the free row that most lowers its error on `sample` (S, n),
-    passing over look-alikes of any row already taken while others remain.
+    The dictionaries take turns. Each takes the free row that most lowers its error on `sample` (S, n).
+    A look-alike of a row already taken must do `handicap` times better than any other.
     """
     gram, products, energies = pool @ pool.T, sample @ pool.T, np.vecdot(sample, sample)
     look_alike = correlations(pool) > LOOK_ALIKE
@@ -40,8 +45,11 @@ def draft(
         if not free.any():
             break
         fresh = free & ~look_alike[~free].any(axis=0)
-        choices = np.flatnonzero(fresh if fresh.any() else free)
-        pick = int(choices[np.argmax(_gains(gram, products, energies, dictionaries[turn])[choices])])
+        gains = _gains(gram, products, energies, dictionaries[turn])
+        pick = int(np.argmax(np.where(free, gains, -1)))
+        best_fresh = int(np.argmax(np.where(fresh, gains, -1)))
+        if fresh.any() and gains[pick] / handicap <= gains[best_fresh]:
+            pick = best_fresh
         dictionaries[turn].append(pick)
         free[pick] = False
     return dictionaries
@@ -77,6 +85,8 @@ def _gains(gram: np.ndarray, products: np.ndarray, energies: np.ndarray, atoms: 
         slopes = products - optimal_weights(own, products[:, atoms], energies, _ROUGH) @ gram[atoms]
         mixes = optimal_weights(own, gram[:, atoms], lengths, _ROUGH)
         new = lengths - np.einsum("ij,ij->i", mixes, 2 * gram[:, atoms] - mixes @ own)
-    helped = np.maximum(slopes, 0)
-    # The floor keeps a near copy of an atom, which has almost nothing new, from magnifying rounding error.
-    return np.einsum("ij,ij->j", helped, helped) / np.maximum(new, 1e-4 * lengths + 1e-9)
+    new = np.maximum(new, 1e-9 * lengths + 1e-9)
+    # A near copy of an atom has almost nothing new, and would seem to help without limit. In truth it can
+    # only take that atom's place, so its weight is at most what it would have alone.
+    weights = np.clip(slopes / new, 0, products / np.maximum(lengths, 1e-9))
+    return np.einsum("ij,ij->j", weights, 2 * slopes - weights * new)

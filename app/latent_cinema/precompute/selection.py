@@ -1,5 +1,6 @@
 """Chooses the atoms: candidates, then the pool, then the dictionaries."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -15,17 +16,20 @@ from latent_cinema.precompute.cache import Arrays, cached, digest
 from latent_cinema.precompute.sources import FilmSource, Source
 from latent_cinema.precompute.thumbnails import runs
 
-_LEAST_CANDIDATES, _MOST_CANDIDATES = 1000, 3000
-_PEAK_SECONDS = 0.2
-"""A peak of the envelope is the highest for this long to either side."""
 _POOL = 480
 _POOL_FOR_EACH_ATOM = 4
+_CANDIDATES_FOR_EACH_PICK = 2.1, 6.25
+"""The fewest and the most: about 1,000 and 3,000 for the usual pool."""
+_PEAK_SECONDS = 0.2
+"""A peak of the envelope is the highest for this long to either side."""
 _SAMPLE = 600
 """Frames on which the draft measures error."""
 _DARK = 0.25
-"""A frame with less than this share of a well-lit frame's light is a fade or a title, which the pullback
-would blow up into the most extreme of all."""
+"""A frame is dark with less than this share of the light of a well-lit one in the same film."""
 _WELL_LIT_PERCENTILE = 60
+_DARK_SHARE = 1 / 8
+"""The pullback makes dark frames the most extreme of all, so they are picked apart, and only this many."""
+_HIGHLIGHT_PERCENTILE = 99
 _SAME_PICTURE = 0.25
 """Grey levels, root mean square. A frame this near the pool's hull adds only the codec's noise."""
 
@@ -38,31 +42,43 @@ def coarse_vectors(source: Source, numbers: Sequence[int] | np.ndarray, ink: boo
     return as_vectors(halved.reshape(count, height // 2, width // 2), ink, np.float64)
 
 
-def find_pool(source: Source, loop: range | None, analysis: Analysis) -> np.ndarray:
-    """The SiVM picks, as numbers in `source`. `loop` limits them where the source is the film itself."""
+def find_pool(source: Source, loop: range | None, analysis: Analysis, rounds: int = 1) -> np.ndarray:
+    """The SiVM picks, as numbers in `source`. `loop` limits them where the source is the film itself.
+
+    Each of several `rounds` is a simplex of its own, among the candidates left, so a still shot is picked in each.
+    """
     ink = analysis.polarity == "ink"
-    wanted = analysis.dictionaries * analysis.atoms
-    size = max(_POOL, _POOL_FOR_EACH_ATOM * wanted)
+    size = max(_POOL, _POOL_FOR_EACH_ATOM * analysis.dictionaries * analysis.atoms)
+
+    def picks_among(numbers: np.ndarray, count: int) -> list[int]:
+        if not count:
+            return []
+        vectors = coarse_vectors(source, numbers, ink)
+        tolerance = _SAME_PICTURE * vectors.shape[1] ** 0.5 / max(np.median(vectors.sum(axis=1)), 1)
+        return numbers[sivm(pullback(vectors), count, analysis.seed, tolerance, rounds)].tolist()
 
     def pick() -> Arrays:
-        numbers = _candidates(source, _allowed(source, loop, analysis), ink, max(_LEAST_CANDIDATES, 2 * size))
-        vectors = coarse_vectors(source, numbers, ink)
-        # Half of a film's candidates are its more extreme ones. A folder was chosen by a person already.
-        most = max(len(numbers) // 2, 1) if isinstance(source, FilmSource) else len(numbers)
-        tolerance = _SAME_PICTURE * vectors.shape[1] ** 0.5 / max(np.median(vectors.sum(axis=1)), 1)
-        picks = numbers[sivm(pullback(vectors), min(size, most), analysis.seed, tolerance)]
+        allowed = allowed_frames(source, loop, analysis)
+        picks = []
+        if isinstance(source, FilmSource):
+            lit, dark = _lit_and_dark(source, allowed, ink)
+            reach = max(1, round(source.timeline.rate * _PEAK_SECONDS))
+            for frames, count in ((lit, size), (dark, round(size * _DARK_SHARE))):
+                least, most = (round(count * each) for each in _CANDIDATES_FOR_EACH_PICK)
+                numbers = candidates(source.envelope, frames, reach, least, most)
+                picks += picks_among(numbers, min(count, len(numbers) // 2))
+        else:  # a person has chosen these already, so any of them may be picked
+            picks = picks_among(
+                evenly(np.flatnonzero(allowed), round(size * _CANDIDATES_FOR_EACH_PICK[1])), size
+            )
         # Even a film of one picture gives each dictionary an atom.
-        spare = evenly(np.setdiff1d(numbers, picks), max(analysis.dictionaries - len(picks), 0))
-        return {"pool": np.concatenate([picks, spare])}
+        spare = evenly(
+            np.setdiff1d(np.flatnonzero(allowed), picks), max(analysis.dictionaries - len(picks), 0)
+        )
+        return {"pool": np.array([*picks, *spare])}
 
-    key = digest(
-        loop and (loop.start, loop.stop),
-        analysis.no_atoms_in,
-        ink,
-        analysis.seed,
-        size,
-        analysis.dictionaries,
-    )
+    frames = loop and (loop.start, loop.stop), analysis.no_atoms_in
+    key = digest(frames, ink, analysis.seed, size, analysis.dictionaries, rounds)
     return cached(source.folder / f"pool-{key}.npz", pick)["pool"]
 
 
@@ -74,6 +90,7 @@ def draft_dictionaries(
     analysis: Analysis,
     sizes: Sequence[int],
     kept: Sequence[Sequence[int]] = (),
+    handicap: float = math.inf,
 ) -> list[list[int]]:
     """Numbers in `source` for each dictionary: those `kept`, then pool frames up to its size."""
     numbers = list(dict.fromkeys([*(number for atoms in kept for number in atoms), *map(int, pool)]))
@@ -83,11 +100,12 @@ def draft_dictionaries(
     else:
         ink = analysis.polarity == "ink"
         sample = coarse_vectors(film, evenly(np.array(loop), _SAMPLE), ink)
-        rows = draft(coarse_vectors(source, numbers, ink), sample, sizes, kept_rows)
+        rows = draft(coarse_vectors(source, numbers, ink), sample, sizes, kept_rows, handicap)
     return [[numbers[row] for row in atoms] for atoms in rows]
 
 
-def _allowed(source: Source, loop: range | None, analysis: Analysis) -> np.ndarray:
+def allowed_frames(source: Source, loop: range | None, analysis: Analysis) -> np.ndarray:
+    """bool (N,): which of the source's pictures may be atoms."""
     allowed = np.ones(len(source.thumbnails), bool)
     if loop:
         allowed[: loop.start] = allowed[loop.stop :] = False
@@ -99,21 +117,23 @@ def _allowed(source: Source, loop: range | None, analysis: Analysis) -> np.ndarr
     return allowed
 
 
-def _candidates(source: Source, allowed: np.ndarray, ink: bool, least: int) -> np.ndarray:
-    def measure() -> Arrays:
-        means = [
-            source.thumbnails[run][:, ::2].mean(axis=(1, 2), dtype=np.float32)
-            for run in runs(range(len(allowed)))
-        ]
-        return {"means": np.concatenate(means)}
+def _lit_and_dark(film: FilmSource, allowed: np.ndarray, ink: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The well-lit frames, and the dark ones that have highlights, such as a sign or a title. Fades are neither."""
 
-    if not isinstance(source, FilmSource):
-        return evenly(np.flatnonzero(allowed), _MOST_CANDIDATES)
-    means = cached(source.folder / "brightness.npz", measure)["means"]
-    light = 255 - means if ink else means
+    def measure() -> Arrays:
+        light, highlight = np.empty((2, len(allowed)), np.float32)
+        for run in runs(range(len(allowed))):
+            rows = as_vectors(film.thumbnails[run][:, ::3, ::3], ink, np.int32)  # which numpy sorts quickest
+            nth = rows.shape[1] * _HIGHLIGHT_PERCENTILE // 100
+            light[run.start : run.stop] = rows.mean(axis=1)
+            highlight[run.start : run.stop] = np.partition(rows, nth)[:, nth]
+        return {"light": light, "highlight": highlight}
+
+    measured = cached(film.folder / f"{'ink' if ink else 'light'}.npz", measure)
+    light, highlight = measured["light"], measured["highlight"]
     # Blank frames are left out of what counts as well lit, or a film that is mostly black would have none dark.
-    shown = light[allowed & (light > 1)]
-    if len(shown):
-        allowed = allowed & (light >= max(_DARK * np.percentile(shown, _WELL_LIT_PERCENTILE), 1))
-    reach = max(1, round(source.timeline.rate * _PEAK_SECONDS))
-    return candidates(source.envelope, allowed, reach, least, max(_MOST_CANDIDATES, least))
+    shown = allowed & (light > 1)
+    if not shown.any():
+        return allowed, shown
+    lit = shown & (light >= _DARK * np.percentile(light[shown], _WELL_LIT_PERCENTILE))
+    return lit, allowed & ~lit & (highlight >= np.median(highlight[lit]) / 2)

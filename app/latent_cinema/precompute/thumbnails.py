@@ -69,7 +69,9 @@ def decode_thumbnails(film: Path, geometry: Geometry, thumbnails: Thumbnails) ->
         progress_bar("Decoding the film", decoder.container.size) as report,
     ):
         for number, (stamp, is_keyframe, frame) in enumerate(decoder.frames()):
-            file.write(grey(frame, geometry, thumbnails.size, most_halvings=1).data)
+            # Sampled and not filtered. Blurred thumbnails hide the fine detail that a sum gets wrong, so
+            # their weights leave several times more excess error at full size.
+            file.write(grey(frame, geometry, thumbnails.size, most_halvings=0).data)
             stamps.append(stamp)
             if is_keyframe:
                 keyframes.append(number)

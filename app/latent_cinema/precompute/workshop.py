@@ -9,19 +9,27 @@ from pathlib import Path
 import numpy as np
 
 from latent_cinema.config.piece import Piece
+from latent_cinema.config.settings import Solver
 from latent_cinema.config.values import timecode
 from latent_cinema.errors import UserError
+from latent_cinema.maths.envelope import evenly
 from latent_cinema.maths.weights import Fitter
 from latent_cinema.precompute.by_hand import find_atoms
 from latent_cinema.precompute.cache import Arrays, cached, digest
 from latent_cinema.precompute.recipe import Recipe
 from latent_cinema.precompute.score import FORMAT, Score
-from latent_cinema.precompute.selection import draft_dictionaries, find_pool
+from latent_cinema.precompute.selection import allowed_frames, draft_dictionaries, find_pool
 from latent_cinema.precompute.sources import FilmSource, FolderSource, Source
 from latent_cinema.precompute.thumbnails import runs
 from latent_cinema.progress import progress_bar
 
 log = logging.getLogger(__name__)
+
+_LOOK_ALIKE_HANDICAPS = 3.0, 1.0
+_CHECKED_FRAMES = 977
+"""Prime, so that they keep step with neither the draft's own sample nor the evenly spaced atoms."""
+_CLEARLY = 0.99
+"""Leaves room for the error of measuring on a sample."""
 
 
 class Workshop:
@@ -49,14 +57,16 @@ class Workshop:
         """The dictionaries `kept`, filled up to `sizes` by the draft. Atoms are numbers in `source`."""
         return draft_dictionaries(self.film, self.loop, self.source, self.pool, self.analysis, sizes, kept)
 
-    def fitter(self, dictionaries: Sequence[Sequence[int]]) -> Fitter:
+    def fitter(self, dictionaries: Sequence[Sequence[int]], solver: Solver | None = None) -> Fitter:
         """For dictionaries of which none is empty."""
         atoms = self.source.thumbnails[[number for numbers in dictionaries for number in numbers]]
         sizes = [len(numbers) for numbers in dictionaries]
-        return Fitter(atoms, sizes, ink=self.analysis.polarity == "ink", solver=self.analysis.solver)
+        return Fitter(
+            atoms, sizes, ink=self.analysis.polarity == "ink", solver=solver or self.analysis.solver
+        )
 
     def make_score(self) -> Score:
-        dictionaries = self._by_hand() if self.recipe.curated else self._drafted()
+        dictionaries, pool = (self._by_hand(), np.empty(0, int)) if self.recipe.curated else self._drafted()
         numbers = [number for numbers in dictionaries for number in numbers]
         geometry, rows = self.film.geometry, slice(self.loop.start, self.loop.stop)
         weights, errors = self._fit(dictionaries)
@@ -71,7 +81,7 @@ class Workshop:
             thumbnails=self.source.thumbnails[numbers],
             envelope=self.film.envelope[rows],
             errors=errors,
-            pool=np.empty(0, int) if self.recipe.curated else self.pool,
+            pool=pool,
             timeline=self.film.timeline,
             meta=meta | {"labels": [self.source.label(number) for number in numbers]},
         )
@@ -95,7 +105,8 @@ class Workshop:
             raise UserError(f"{path} has no atoms. Add some, or delete the file to have them drafted.")
         return dictionaries
 
-    def _drafted(self) -> list[list[int]]:
+    def _drafted(self) -> tuple[list[list[int]], np.ndarray]:
+        """The dictionaries, and the pool that they came from."""
         wanted = self.analysis.dictionaries, self.analysis.atoms
         count = min(wanted[0], len(self.pool))
         size = min(wanted[1], len(self.pool) // count)
@@ -105,13 +116,36 @@ class Workshop:
                 *(self.source.path.name, *wanted, count, size),
             )
 
-        def choose() -> Arrays:
-            with progress_bar("Drafting", None):
-                return {"atoms": np.sort(self.fill([size] * count), axis=1)}
-
         inputs = self.film.folder.name, self.loop.start, self.loop.stop, self.pool.tolist(), count, size
         key = digest(inputs, self.analysis.polarity, self.analysis.draft)
-        return cached(self.source.folder / f"draft-{key}.npz", choose)["atoms"].tolist()
+        drafted = cached(self.source.folder / f"draft-{key}.npz", lambda: self._draft([size] * count))
+        return drafted["atoms"].tolist(), drafted["pool"]
+
+    def _draft(self, sizes: list[int]) -> Arrays:
+        """No picture is repeated, unless that would rebuild the film worse than evenly spaced frames do.
+
+        That happens to a film of few, still shots: each dictionary then needs its own frame of each.
+        """
+        with progress_bar("Drafting", None):
+            pool, atoms = self.pool, self.fill(sizes)
+            if self.source is self.film and self.analysis.draft == "greedy":
+                allowed = np.flatnonzero(allowed_frames(self.film, self.loop, self.analysis))
+                spaced = evenly(allowed, sum(sizes)).reshape(-1, len(sizes)).T.tolist()
+                to_beat, least = _CLEARLY * self._sampled_error(spaced), self._sampled_error(atoms)
+                for handicap in _LOOK_ALIKE_HANDICAPS:
+                    if least <= to_beat:
+                        break
+                    wider = find_pool(self.film, self.loop, self.analysis, rounds=len(sizes))
+                    tried = draft_dictionaries(
+                        self.film, self.loop, self.film, wider, self.analysis, sizes, (), handicap
+                    )
+                    if sum(map(len, tried)) == sum(sizes) and (error := self._sampled_error(tried)) < least:
+                        pool, atoms, least = wider, tried, error
+        return {"atoms": np.sort(atoms, axis=1), "pool": pool}
+
+    def _sampled_error(self, dictionaries: list[list[int]]) -> float:
+        sample = self.film.thumbnails[evenly(np.array(self.loop), _CHECKED_FRAMES)]
+        return float(np.sqrt(self.fitter(dictionaries, "optimal").fit(sample)[1].sum(axis=0)).sum())
 
     def _fit(self, dictionaries: list[list[int]]) -> tuple[np.ndarray, np.ndarray]:
         """The weights and the errors, as the score holds them."""
