@@ -18,34 +18,59 @@ from latent_cinema.cli.options import (
 )
 
 
+def init(
+    film: Annotated[Path, typer.Argument(metavar="FILM", help="Any film file.", readable=False)],
+) -> None:
+    """Start a piece: write a commented installation.yaml for this film."""
+    from latent_cinema.config.piece import DEFAULT_FILE
+    from latent_cinema.studio.new_piece import start_piece
+
+    print(start_piece(film, DEFAULT_FILE))
+
+
 def prepare(piece: PieceArgument = None, score: ScoreOption = None, changes: SetOption = None) -> None:
-    """Pick the dictionaries and fit the weights."""
+    """Pick the dictionaries, fit the weights and draw a proof sheet."""
     opened = piece_of(piece, score, changes)
 
-    from latent_cinema.precompute.prepare import prepare
+    from latent_cinema.studio.preparing import prepare_and_proof
 
-    made, path, is_new = prepare(opened, "stale or damaged")
-    print(f"{'Made the score' if is_new else 'The score is up to date'}: {path}")
-    print(f"{len(made.times):,} frames, {len(made.atoms)} atoms, error {made.error.mean():.3f}")
+    print(prepare_and_proof(opened))
 
 
 def render(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="A .png file.")],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="OUT",
+            help="A .png, .mp4 (H.264) or .mov (ProRes) file.",
+            readable=False,
+        ),
+    ],
     piece: PieceArgument = None,
     at: Annotated[str | None, typer.Option(metavar="T", help="A time in the film, such as 1:30.")] = None,
+    duration: Annotated[
+        str | None, typer.Option(metavar="S", help="The video's length. Left out: to the end.")
+    ] = None,
     size: SizeOption = None,
     layout: LayoutOption = None,
     dictionary: Annotated[int, typer.Option(metavar="N", help="For study and reconstruction, from 1.")] = 1,
+    three_files: Annotated[
+        bool,
+        typer.Option("--three-files", help="The wall as OUT-left, OUT-centre and OUT-right, each of --size."),
+    ] = False,
     score: ScoreOption = None,
     changes: SetOption = None,
 ) -> None:
-    """Draw the piece into a file, with no display."""
-    opened = piece_of(piece, score, changes, layout=layout)
+    """Export a still or a video, with no display."""
+    opened = piece_of(piece, score, changes, layout=layout or ("wall" if three_files else None))
+    start, length, pixels = seconds_of("--at", at), seconds_of("--duration", duration), size_of(size)
 
-    from latent_cinema.studio.export import export_still
+    from latent_cinema.studio.export import Order, export
 
-    export_still(opened, output, seconds_of("--at", at), size_of(size), dictionary)
-    print(f"Wrote {output}")
+    for path in export(opened, Order(output, start, length, pixels, dictionary, three_files)):
+        print(f"Wrote {path}")
 
 
-COMMANDS: list[Callable[..., None]] = [prepare, render]
+COMMANDS: list[Callable[..., None]] = [init, prepare, render]

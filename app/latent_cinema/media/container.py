@@ -7,6 +7,7 @@ from typing import TypeVar
 import av
 from av.container import InputContainer
 from av.stream import Discard, Disposition, Stream
+from av.subtitles.stream import SubtitleStream
 from av.video.stream import VideoStream
 
 from latent_cinema.errors import UserError
@@ -52,6 +53,16 @@ def picture_stream(container: InputContainer, path: Path) -> VideoStream:
     return max(
         streams, key=lambda s: (s.frames != 1, s.width * s.height, Disposition.default in s.disposition)
     )
+
+
+def sound_streams(container: InputContainer) -> list[av.AudioStream]:
+    """Those that can be decoded."""
+    return [stream for stream in container.streams.audio if stream.codec_context]
+
+
+def is_text_track(stream: SubtitleStream) -> bool:
+    """Rather than pictures of the words, as on a DVD or a Blu-ray."""
+    return stream.codec_context is not None and stream.codec_context.codec.text_sub
 
 
 def read_only(container: InputContainer, wanted: Stream) -> None:

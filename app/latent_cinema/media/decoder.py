@@ -50,6 +50,12 @@ class Decoder:
             return self.stream.duration * self.tick
         return self.container.duration / av.time_base if self.container.duration else None
 
+    def counted_duration(self) -> float:
+        """Seconds, by reading all the packets that are left."""
+        stamps = [packet.pts for packet in self._packets() if packet is not None]
+        known = [stamp for stamp in stamps if stamp is not None] or [0]
+        return max(len(stamps) / self.rate, (max(known) - min(known)) * self.tick + 1 / self.rate)
+
     def seek(self, stamp: int) -> bool:
         """Go to about the keyframe at or before `stamp`, if the file allows. Call `frames` anew afterwards."""
         try:

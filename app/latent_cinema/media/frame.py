@@ -8,6 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 from av.video.frame import VideoFrame
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from latent_cinema.maths.pictures import Size, resized
@@ -89,6 +90,12 @@ def colour(frame: VideoFrame, geometry: Geometry, size: Size) -> np.ndarray:
     return _upright(picture, geometry)
 
 
+def plane_values(plane: VideoPlane, bits: int) -> np.ndarray:
+    """A view (height, width) of one plane, without the padding at the end of each row."""
+    values = np.frombuffer(plane, np.uint8 if bits == 8 else np.uint16)  # type: ignore[call-overload]
+    return values.reshape(plane.height, -1)[:, : plane.width]
+
+
 def _reformatter() -> VideoReformatter:
     """Setting up a scaler costs more than using it, and one may not be shared between threads."""
     if not hasattr(_per_thread, "reformatter"):
@@ -111,9 +118,7 @@ def _luma(frame: VideoFrame) -> tuple[np.ndarray, int, bool]:
             threads=1,
         )
         bits, full_range = 8, True
-    plane = frame.planes[0]
-    values = np.frombuffer(plane, np.uint8 if bits == 8 else np.uint16)  # type: ignore[call-overload]
-    return values.reshape(plane.height, -1)[:, : plane.width], bits, full_range
+    return plane_values(frame.planes[0], bits), bits, full_range
 
 
 @cache

@@ -9,7 +9,7 @@ import av
 import numpy as np
 from av.stream import Disposition
 
-from latent_cinema.media.container import choose_track, open_container, read_only
+from latent_cinema.media.container import choose_track, open_container, read_only, sound_streams
 
 RATE = 48000
 _LEAD_IN = 0.5
@@ -30,7 +30,7 @@ class Soundtrack:
 def find_soundtrack(path: Path, track: str | None, start: float, duration: float) -> Soundtrack | None:
     """The chosen track or else the main one; None if the film is silent."""
     with open_container(path) as container:
-        streams = [stream for stream in container.streams.audio if stream.codec_context]
+        streams = sound_streams(container)
         if track:
             stream = choose_track(streams, track, "sound.track")
         elif streams:

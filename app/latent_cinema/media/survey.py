@@ -18,11 +18,22 @@ MAX_FRAMES = 1_500_000
 MAX_SIDE = 8192
 _SAMPLES = 32
 _FEW_KEYFRAMES = 8
+_DOUBT = 1.0
+"""Seconds by which a length counted in packets may differ from that of the frames that decode."""
 
 
 def check_length(path: Path, seconds: float, frames: float) -> None:
     if seconds > MAX_HOURS * 3600 or frames > MAX_FRAMES:
         raise UserError(f"{path} is too long: the limit is {MAX_HOURS} hours and {MAX_FRAMES:,} frames.")
+
+
+def ends_before(path: Path, seconds: float) -> float | None:
+    """About how long the film is, if that is surely less than `seconds`. It decodes nothing."""
+    with Decoder(path) as decoder:
+        if (decoder.stated_duration or seconds) >= seconds:
+            return None
+        length = decoder.counted_duration()  # the header may be wrong
+    return length if length + _DOUBT < seconds else None
 
 
 def survey(path: Path, *, crop_bars: bool) -> Geometry:

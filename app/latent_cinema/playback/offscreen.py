@@ -9,7 +9,7 @@ from PIL import Image
 from latent_cinema.files import replacing
 from latent_cinema.maths.pictures import Size
 from latent_cinema.playback.work import Work
-from latent_cinema.render.context import offscreen_context
+from latent_cinema.render.context import check_size, offscreen_context
 from latent_cinema.render.renderer import Renderer
 from latent_cinema.show.placement import Channels, split
 from latent_cinema.show.scene import Channel, Scene
@@ -35,12 +35,25 @@ class Offscreen:
     def picture(self, row: int, size: Size, channels: Channels | None = None) -> np.ndarray:
         """The frame in this row of the score: uint8 (height, width, 4), in RGB with a byte to spare."""
         work = self._work
-        film = work.film_picture(self._reader.read(work.score.loop[row]))
+
+        def film(size: Size) -> np.ndarray:
+            """Only a layout that shows the original has it decoded."""
+            return work.film_picture(self._reader.read(work.score.loop[row]))(size)
+
         parts = [
             Channel(rect, work.composer.items(self._state, side, rect[2:], row, film))
             for side, rect in (channels or split(size, self._state.layout)).items()
         ]
         return self._renderer.picture(Scene(size, parts))
+
+
+def check_drawable(size: Size) -> None:
+    """Stop if this machine cannot draw off screen at this size."""
+    context = offscreen_context()
+    try:
+        check_size(context, size)
+    finally:
+        context.release()
 
 
 def save_png(pixels: np.ndarray, path: Path) -> None:

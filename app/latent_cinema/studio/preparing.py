@@ -1,0 +1,25 @@
+"""What `prepare` does beyond making the score: it tries the rest of the piece, and draws the proof sheet."""
+
+from latent_cinema.config.piece import Piece
+from latent_cinema.media.sound import find_soundtrack
+from latent_cinema.precompute.cues import check_subtitles, subtitles_of
+from latent_cinema.precompute.prepare import prepare
+from latent_cinema.studio.proof import leave_proof_sheet
+
+
+def prepare_and_proof(piece: Piece) -> str:
+    """Returns what to tell the artist. A wrong track, file or font is refused before the film is decoded."""
+    sound = piece.settings.sound
+    if sound.enabled and sound.track:
+        find_soundtrack(piece.film, sound.track, 0, 0)
+    check_subtitles(piece)
+
+    score, path, is_new = prepare(piece, "stale or damaged")
+    subtitles_of(piece, score, path.parent / "cache")
+    lines = [
+        f"{'Made the score' if is_new else 'The score is up to date'}: {path}",
+        f"{len(score.times):,} frames, {len(score.atoms)} atoms, error {score.error.mean():.3f}",
+    ]
+    if sheet := leave_proof_sheet(score, path, is_new):
+        lines.append(f"Proof sheet: {sheet}")
+    return "\n".join(lines)
