@@ -27,6 +27,10 @@ class CuratedAtom(Section):
     pinned: bool = False
     name: str = ""
 
+    @property
+    def label(self) -> str:
+        return self.picture or timecode(self.at or 0)
+
     @model_validator(mode="before")
     @classmethod
     def _bare_timecode(cls, typed: Any) -> Any:
@@ -41,6 +45,8 @@ class CuratedAtom(Section):
 
 class CuratedDictionary(Section):
     name: str = ""
+    places: int | None = Field(default=None, ge=0, le=MAX_ATOMS)
+    """How many atoms `curate` fills it up to, where that is not the `atoms` setting."""
     atoms: tuple[CuratedAtom, ...] = Field(default=(), max_length=MAX_ATOMS)
 
 
@@ -53,21 +59,28 @@ def read_curated(path: Path) -> Curated:
     return validated(Curated, read_mapping(path), str(path), path.parent)
 
 
-def write_curated(curated: Curated, path: Path) -> None:
-    """Replace `path` in one rename, with one line for each atom."""
+def write_curated(curated: Curated, path: Path, header: str = _HEADER) -> bytes:
+    """Replace `path` in one rename. Returns what was written."""
+    content = curated_text(curated, header).encode()
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+    return content
+
+
+def curated_text(curated: Curated, header: str = _HEADER) -> str:
+    """With one line for each atom."""
     dictionaries = [
-        {"name": dictionary.name, "atoms": [_written(atom) for atom in dictionary.atoms]}
+        dictionary.model_dump(include={"name", "places"}, exclude_none=True)
+        | {"atoms": [_written(atom) for atom in dictionary.atoms]}
         for dictionary in curated.dictionaries
     ]
-    body = yaml.safe_dump(
+    return header + yaml.safe_dump(
         {"format": curated.format, "dictionaries": dictionaries},
         default_flow_style=None,
         sort_keys=False,
         allow_unicode=True,
         width=1 << 20,
     )
-    with replacing(path) as scratch:
-        scratch.write_text(_HEADER + body, encoding="utf-8")
 
 
 def _written(atom: CuratedAtom) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""The window in which an artist forms the dictionaries by hand."""
