@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     ConfigDict,
     Field,
     PlainSerializer,
@@ -92,7 +91,7 @@ class CameraSettings(Section):
         le=4,
         description="Raise it if visitors have holes, and lower it if the empty room shows through.",
     )
-    ignore: Annotated[tuple[Rectangle, ...], BeforeValidator(lambda areas: areas or ())] = Field(
+    ignore: tuple[Rectangle, ...] = Field(
         default=(),
         description="Areas that never count as a visitor, each [x, y, width, height] in fractions "
         "of the camera view.",

@@ -5,21 +5,22 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from latent_cinema.live.planes import BLACK_GUARD, WHITE, blend_rate, contrast_floor, median, square
+from latent_cinema.live.planes import BLACK_GUARD, WHITE, blend_rate, contrast_floor, middle, quantile, square
 
 # Brightness, then two orthonormal axes of colour.
 _OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0.707, 0, -0.707], [-0.408, 0.816, -0.408]], np.float32)
 _DEVIATIONS = 3.5
-_COLOUR_FLOOR, _COLOUR_FLOOR_SLOPE = 4.0, 0.02
+_COLOUR_FLOOR, _COLOUR_FLOOR_SLOPE = 2.5, 0.03
 # Fractions of the background's brightness that a shadow may take away, and that any light may add or take
 # away where the room's texture still shows.
-_SHADOW = 0.2
+_SHADOW = 0.27
 _RELIT_TEXTURE = 0.5
 _STEEP = 20
-_EDGE_DEVIATIONS = 3.0
+_EDGE_DEVIATIONS = 6.0
 _EDGE_COLOUR_SHARE = 0.1
-# If the room's median score is above this, the whole frame is noisier than usual, and all scores shrink.
-_CALM_SCORE = 0.45
+# A frame is judged by its calmest part, since a visitor may have just covered all the rest. If even that
+# scores above `_CALM_SCORE`, the whole frame is noisier than usual, and all scores shrink.
+_CALM_SHARE, _CALM_SCORE = 0.2, 0.27
 _NOISE_SECONDS = 5.0
 _SCATTER = np.s_[::5, ::5]
 
@@ -58,13 +59,10 @@ class Noise:
     """Each pixel's usual squared residual in brightness and in colour: sensor noise, leaves, a screen."""
 
     def __init__(self, first: list[Residual]) -> None:
-        def usual(squares: list[np.ndarray]) -> np.ndarray:
-            # Unlike a mean, a middle value is not raised by someone who walks past.
-            return cv2.blur(np.partition(squares, len(squares) // 2, axis=0)[len(squares) // 2], (3, 3)) * 2
-
-        self._brightness = usual([residual.brightness_square for residual in first])
-        self._colour = usual([residual.colour_square for residual in first])
-        self._allowed = self._brightness, self._colour
+        # The median of a squared normal error is about half its mean.
+        self._brightness = 2 * cv2.blur(middle([each.brightness_square for each in first]), (3, 3))
+        self._colour = 2 * cv2.blur(middle([each.colour_square for each in first]), (3, 3))
+        self._allowed = self._scores = self._brightness, self._colour
 
     def score(self, residual: Residual, same_texture: np.ndarray | float, hidden: np.ndarray) -> np.ndarray:
         """float32 (height, width), where 1 is as far as the room itself is expected to stray."""
@@ -83,33 +81,39 @@ class Noise:
         light *= expected
         light *= light
         light += brightness
-        score = residual.brightness_square / light
-        score += residual.colour_square / colour
+        self._scores = residual.brightness_square / light, residual.colour_square / colour
+        score = np.add(*self._scores)
         np.sqrt(score, out=score)
         if in_view.mean() > 0.1:
-            score /= max(1, median(score[_SCATTER][in_view]) / _CALM_SCORE)
+            score /= max(1, quantile(score[_SCATTER][in_view], _CALM_SHARE) / _CALM_SCORE)
         return score
 
-    def learn(self, residual: Residual, hidden: np.ndarray, elapsed: float, age: float) -> None:
-        """Take in the residual last scored. A young model, `age` seconds old, changes its mind faster.
+    def learn(self, hidden: np.ndarray, flickered: np.ndarray, elapsed: float, age: float) -> None:
+        """Take in the residual last scored, and the seconds of `flickered` that were hidden earlier.
 
-        Each square is capped at what was allowed, so that the allowance grows without end only at a
-        pixel that exceeds it more than about one time in `_DEVIATIONS ** 2`.
+        A square counts at most as what was allowed, so the allowance keeps growing only at a pixel that
+        exceeds it more than about one time in `_DEVIATIONS ** 2`. A young model changes its mind faster.
         """
         rate = blend_rate(elapsed, min(_NOISE_SECONDS, age / 2))
         in_view = (~hidden).view(np.uint8)
-        squares = residual.brightness_square, residual.colour_square
-        for usual, now, allowed in zip((self._brightness, self._colour), squares, self._allowed, strict=True):
+        late = flickered * (rate / elapsed)
+        for usual, score, allowed in zip(
+            (self._brightness, self._colour), self._scores, self._allowed, strict=True
+        ):
             # The small constant keeps a noiseless source from decaying into slow denormal numbers.
-            cv2.accumulateWeighted(np.minimum(now, allowed) + 1e-6, usual, rate, in_view)
+            cv2.accumulateWeighted(score.clip(1e-6, 1) * allowed, usual, rate, in_view)
+            cv2.accumulateProduct(late, allowed, usual)
+            np.clip(usual, 0, WHITE**2, out=usual)
 
 
 def _edge_allowance(residual: Residual, in_view: np.ndarray) -> np.ndarray:
     """Shake and refocusing disturb all the room's edges at once, each in proportion to its height."""
-    height = cv2.morphologyEx(residual.expected, cv2.MORPH_GRADIENT, square(3))
+    height: np.ndarray = cv2.morphologyEx(residual.expected, cv2.MORPH_GRADIENT, square(3))
     steep = in_view & (height[_SCATTER] > _STEEP)
     if steep.sum() < 20:
         return np.zeros_like(height)
-    disturbance = median(np.sqrt(residual.brightness_square[_SCATTER][steep]) / height[_SCATTER][steep])
+    disturbance = quantile(
+        np.sqrt(residual.brightness_square[_SCATTER][steep]) / height[_SCATTER][steep], _CALM_SHARE
+    )
     height *= _EDGE_DEVIATIONS * disturbance
     return np.square(height, out=height)

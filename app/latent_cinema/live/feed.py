@@ -24,7 +24,7 @@ _POLL = 0.05
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Observation:
-    """One processed frame. Its arrays are the receiver's to keep. It has no repr, which would print pixels."""
+    """One processed frame. Its arrays are the receiver's to keep. Its repr shows no pixels."""
 
     arrived: float
     """`time.monotonic()` when the frame came from OpenCV."""
@@ -84,7 +84,7 @@ class CameraFeed:
                 self._has_worker = True
 
     def stop(self) -> None:
-        """Release the camera and keep what was learnt. A frame being handed over just now may still arrive."""
+        """Release the camera and keep what was learnt. One last observation may be on its way."""
         with self._lock:
             self._change_status("off")
 

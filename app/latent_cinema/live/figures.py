@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from latent_cinema.live.evidence import Residual
-from latent_cinema.live.planes import contrast_floor, median
+from latent_cinema.live.planes import contrast_floor, median, quantile, square
 
 # Scores are capped before they are smoothed, so that a pixel needs its neighbours' support.
-_SCORE_CAP = 2.0
+_SCORE_CAP = 2.5
 _SMOOTHING = 1.0
 # Taken off the threshold of 1 where there was a figure in the last frame.
-_STICKINESS = 0.2
+_STICKINESS = 0.3
 _CLOSING = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 _SURE_SCORE, _SURE_SHARE = 1.6, 0.05
 _SHORTEST_OUTLINE = 6
@@ -30,7 +30,11 @@ _STEP_RATIO, _STEP_FLOOR = 1.5, 0.7
 _FEW_NEW_EDGES, _NO_NEW_EDGES = 0.12, 0.05
 _LOST_PER_NEW = 1.7
 _DOUBT_SECONDS = 1.0
-_ESTABLISHED_SECONDS = 0.5
+ESTABLISHED_SECONDS = 0.5
+# Pixels. A small figure may step clear of where it was, and is still the same figure.
+_STRIDE = 3
+# Where flicker is common, a figure under this share of the view is not shown until it is established.
+_SPECK = 0.004
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +43,9 @@ class Figures:
 
     visitors: np.ndarray
     established: np.ndarray
-    """The visitors that have lasted. The others may be leaves or flicker, which the noise should learn."""
+    """The figures that have lasted."""
+    newcomers: np.ndarray
+    """The others, which may yet prove to be flicker."""
     ghosts: np.ndarray
     """Where it is the background that is wrong: someone who was learnt has left, or the light has moved."""
 
@@ -51,16 +57,21 @@ class FigureTracker:
         self._followed = np.zeros(shape, np.float32)
         self._doubted = np.zeros(shape, np.float32)
 
-    def find(self, score: np.ndarray, residual: Residual, elapsed: float) -> Figures:
-        """The figures of a frame, `elapsed` seconds after the last. `score` has its threshold at 1."""
-        score = cv2.GaussianBlur(score.clip(0, _SCORE_CAP), (5, 5), _SMOOTHING)
-        found = (score > 1) | ((score > 1 - _STICKINESS) & (self._followed > 0))
-        found = cv2.morphologyEx(found.view(np.uint8), cv2.MORPH_CLOSE, _CLOSING)
+    def find(self, score: np.ndarray, residual: Residual, restless: np.ndarray, elapsed: float) -> Figures:
+        """The figures of a frame, `elapsed` seconds after the last.
 
-        followed, doubted = np.zeros_like(score), np.zeros_like(score)
-        ghosts = np.zeros(score.shape, bool)
+        `score` has its threshold at 1, and `restless` is the bool mask of where flicker is common.
+        """
+        score = cv2.GaussianBlur(score.clip(0, _SCORE_CAP), (5, 5), _SMOOTHING)
+        passed = (score > 1) | ((score > 1 - _STICKINESS) & (self._followed > 0))
+        found = cv2.morphologyEx(passed.view(np.uint8), cv2.MORPH_CLOSE, _CLOSING)
+
+        nearby_ages = cv2.dilate(self._followed, square(2 * _STRIDE + 1))
+        followed, doubted = np.zeros((2, *score.shape), np.float32)
+        visitors, ghosts = np.zeros((2, *score.shape), bool)
         for box, inside, outline in _regions(found, residual):
-            if np.count_nonzero(score[box][inside] > _SURE_SCORE) < _SURE_SHARE * np.count_nonzero(inside):
+            area = np.count_nonzero(inside)
+            if np.count_nonzero(score[box][inside] > _SURE_SCORE) < _SURE_SHARE * area:
                 continue
             new, lost = _edge_changes(outline, found, residual)
             if new < _FEW_NEW_EDGES or lost > _LOST_PER_NEW * new:
@@ -68,33 +79,36 @@ class FigureTracker:
                 if median(doubt) > _DOUBT_SECONDS:
                     ghosts[box] |= inside
                     continue
-            if new >= _NO_NEW_EDGES:
-                # A figure is as old as the one that it overlaps by three tenths or more.
-                ages = self._followed[box][inside]
-                rank = int(0.7 * len(ages))
-                followed[box][inside] = min(
-                    np.partition(ages, rank)[rank] + elapsed, 2 * _ESTABLISHED_SECONDS
-                )
+            if new < _NO_NEW_EDGES:
+                continue
+            # A figure is as old as the one that it overlaps by three tenths or more.
+            age = quantile(nearby_ages[box][inside], 0.7) + elapsed
+            followed[box][inside] = min(age, 2 * ESTABLISHED_SECONDS)
+            if age > ESTABLISHED_SECONDS or area > _SPECK * score.size or not restless[box].any():
+                visitors[box] |= inside
         self._followed, self._doubted = followed, doubted
-        return Figures(followed > 0, followed > _ESTABLISHED_SECONDS, ghosts)
+        established = followed > ESTABLISHED_SECONDS
+        return Figures(visitors, established, (followed > 0) & ~established, ghosts)
 
 
 def _regions(
     found: np.ndarray, residual: Residual
 ) -> Iterator[tuple[tuple[slice, slice], np.ndarray, np.ndarray]]:
-    """For each connected region: its bounding box, its bool mask in that box, and its outline (n, 2) of x, y."""
+    """Each connected region's bounding box, its bool mask in that box, and its outline (n, 2) of x, y."""
     contours, hierarchy = cv2.findContours(found, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     if not contours:
         return
     parents = hierarchy[0, :, 3]
-    outer = [index for index in np.flatnonzero(parents < 0) if len(contours[index]) >= _SHORTEST_OUTLINE]
+    outer = [
+        index for index in np.flatnonzero(parents < 0).tolist() if len(contours[index]) >= _SHORTEST_OUTLINE
+    ]
     for index in sorted(outer, key=lambda index: -len(contours[index]))[:_MOST_FIGURES]:
         x, y, width, height = cv2.boundingRect(contours[index])
         box = np.s_[y : y + height, x : x + width]
         inside = _filled(contours[index], box)
         outline = [contours[index]]
         small = _SMALL_HOLE * np.count_nonzero(inside)
-        for rim in (contours[child] for child in np.flatnonzero(parents == index)):
+        for rim in (contours[child] for child in np.flatnonzero(parents == index).tolist()):
             if cv2.contourArea(rim) > small:
                 hole = _filled(rim, box) & (found[box] == 0)
                 contrast = residual.size[box][hole] / contrast_floor(residual.expected[box][hole])

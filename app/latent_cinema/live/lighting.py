@@ -9,10 +9,13 @@ _TEXTURE_WINDOW = (5, 5)
 # Variance in grey levels squared. Flatter patches correlate with nothing.
 _FLAT = 2.0
 _SAME_TEXTURE_FROM, _SAME_TEXTURE_SPAN = 0.75, 0.15
+# The share of a cell in which a visitor's texture may match the room's by chance.
+_CHANCE_MATCH = 0.25
 # In pixels of the half-size picture, and in cells.
 _CELL = 4
 _SMOOTHING = 2.0
 # Differences of log brightness between a cell and the field around it.
+_LARGEST_CHANGE = 0.9
 _TRUSTED_DEVIATION = 0.08
 _FOLLOWED_DEVIATION = 0.15
 _FOLLOWED_WEIGHT = 0.3
@@ -36,13 +39,15 @@ class LocalLight:
         same_texture = _same_texture(cv2.extractChannel(seen, 1), cv2.extractChannel(expected, 1))
         log_ratio = np.log((_cells(seen) + BLACK_GUARD) / (_cells(expected) + BLACK_GUARD))
         in_view = np.square(np.square(1 - _cells(hidden[::2, ::2].astype(np.float32))))
-        textured = np.square(_cells(same_texture))
+        textured = np.square(np.maximum(_cells(same_texture) - _CHANCE_MATCH, 0) / (1 - _CHANCE_MATCH))
+        plausible = np.abs(log_ratio[..., 1]) < _LARGEST_CHANGE
 
         for _ in range(_STEPS):
             deviation = np.square(log_ratio - self._log_gain) @ np.full(3, 1 / 3, np.float32)
             weight = np.maximum(in_view / np.square(1 + deviation / _TRUSTED_DEVIATION**2), textured)
             # This lets the field climb a gentle slope into what was taken for a visitor, but not a step.
             weight += _FOLLOWED_WEIGHT * np.square(np.maximum(1 - deviation / _FOLLOWED_DEVIATION**2, 0))
+            weight *= plausible
             total = _smooth(weight) + _NO_CHANGE_WEIGHT
             self._log_gain = _smooth(log_ratio * weight[..., None]) / total[..., None]
 
@@ -58,8 +63,10 @@ def _same_texture(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
         cv2.blur(values, _TEXTURE_WINDOW)
         for values in (seen, expected, seen * seen, expected * expected, seen * expected)
     )
-    variances = (seen_square - seen_mean**2 + _FLAT) * (expected_square - expected_mean**2 + _FLAT)
-    correlation = (product - seen_mean * expected_mean) / np.sqrt(variances)
+    seen_variance, expected_variance = seen_square - seen_mean**2, expected_square - expected_mean**2
+    correlation = (product - seen_mean * expected_mean) / np.sqrt(
+        (seen_variance + _FLAT) * (expected_variance + _FLAT)
+    )
     return ((correlation - _SAME_TEXTURE_FROM) / _SAME_TEXTURE_SPAN).clip(0, 1)
 
 

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from latent_cinema.live.planes import blend_rate, square
+from latent_cinema.live.planes import blend_rate, square, widen
 
 # An edge pixel is half covered when its residual is this share of the largest one near it.
 _HALF_COVERED = 0.35
@@ -33,7 +33,7 @@ class MatteFinisher:
     """Averages over time only where the picture is still, so that edges neither shimmer nor trail."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self._grey = np.zeros(shape, np.uint8)
+        self._grey: np.ndarray = np.zeros(shape, np.uint8)
         self._matte = np.zeros(shape, np.float32)
 
     def finish(
@@ -41,7 +41,7 @@ class MatteFinisher:
     ) -> np.ndarray:
         """The uint8 matte of the RGB `picture`, from the uint8 matte `coarse` of its shrunk copy `small`."""
         grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
-        moved = cv2.dilate(cv2.compare(cv2.absdiff(grey, self._grey), _MOVED, cv2.CMP_GT), square(3))
+        moved = widen(cv2.absdiff(grey, self._grey) > _MOVED, 1).view(np.uint8)
         self._grey = grey
         cv2.accumulateWeighted(coarse, self._matte, blend_rate(elapsed, _STEADYING_SECONDS))
         cv2.accumulateWeighted(coarse, self._matte, 1, moved)
@@ -81,7 +81,7 @@ def _guided_enlargement(matte: np.ndarray, grey: np.ndarray, picture: np.ndarray
     slope = (product - grey_mean * matte_mean) / (grey_square - grey_mean**2 + _GUIDE_FLAT)
     offset = matte_mean - slope * grey_mean
     size = picture.shape[1::-1]
-    sloped = cv2.resize(slope, size)
+    sloped: np.ndarray = cv2.resize(slope, size)
     sloped *= cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     shift = 127.5 * (1 - _CRISPNESS)
     return cv2.addWeighted(sloped, _CRISPNESS, cv2.resize(offset, size), _CRISPNESS, shift, dtype=cv2.CV_8U)

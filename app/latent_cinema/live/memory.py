@@ -17,7 +17,7 @@ _NEWEST_KEPT = 8
 _COMPANIONS = 3
 _OLDEST_SECONDS = 48 * 3600
 _THUMBNAIL = (16, 12)
-_MAX_RANK = 8
+_MAX_RANK = 6
 _BATCH_ROWS = 6000
 _NOISE = 1.0
 # A batch takes a fraction of this. Holding its result back this long makes a recording and a camera agree.

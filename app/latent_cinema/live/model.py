@@ -6,10 +6,11 @@ import numpy as np
 from latent_cinema.config.camera import CameraSettings
 from latent_cinema.live.evidence import Noise, Residual
 from latent_cinema.live.figures import Figures, FigureTracker
+from latent_cinema.live.flicker import Flicker
 from latent_cinema.live.lighting import LocalLight
 from latent_cinema.live.matte import coverage
 from latent_cinema.live.memory import Memory, Submit
-from latent_cinema.live.planes import blend_rate, to_picture, to_planes, widen
+from latent_cinema.live.planes import blend_rate, middle, to_picture, to_planes, widen
 from latent_cinema.live.room import Room
 from latent_cinema.live.steadying import Steadier, to_camera_view, to_learnt_view
 from latent_cinema.live.stillness import Stillness
@@ -19,7 +20,8 @@ _MARGIN = 3
 # The room changes slowly, so at 30 frames a second it is enough to learn from every third.
 _LEARNING_INTERVAL = 0.09
 _FADING_SECONDS = 0.3
-_UNRECOGNISED = 0.85
+# The share of the view that the background must explain for it to be the same room.
+_RECOGNISED = 0.12
 
 
 class Model:
@@ -32,7 +34,7 @@ class Model:
         shape = first[0].shape[:2]
         self._settings = settings
         self._hidden = self._ignored = np.zeros(shape, bool)
-        self._room = Room(np.partition(frames, len(frames) // 2, axis=0)[len(frames) // 2].copy())
+        self._room = Room(middle(frames))
         residuals = [Residual.between(frame, self._room.background(frame, self._hidden)) for frame in frames]
         self._noise = Noise(residuals)
         self._residual, self._score = residuals[-1], np.zeros(shape, np.float32)
@@ -40,6 +42,7 @@ class Model:
         self._steadier = Steadier()
         self._light = LocalLight()
         self._tracker = FigureTracker(shape)
+        self._flicker = Flicker(shape)
         self._stillness = Stillness(self._residual.brightness, settings.fade_after)
         self._seconds = self._learnt_at = self._recognised_at = seconds
 
@@ -67,7 +70,7 @@ class Model:
 
         background = self._compare(frame, self._hidden | unseen)
         np.copyto(self._score, 0, where=unseen)
-        figures = self._tracker.find(self._score, self._residual, elapsed)
+        figures = self._tracker.find(self._score, self._residual, self._flicker.restless, elapsed)
         self._hidden = widen(figures.visitors, _MARGIN)
         if figures.ghosts.any():
             self._room.absorb(frame, widen(figures.ghosts, _MARGIN) & ~self._hidden)
@@ -89,7 +92,7 @@ class Model:
         else:
             background = self._room.background(frame, hidden)
             same_texture = self._light.relight(background, frame, hidden)
-        if self._room.misfit < _UNRECOGNISED:
+        if self._room.explained > _RECOGNISED:
             self._recognised_at = self._seconds
         self._residual = Residual.between(frame, background)
         self._score = self._noise.score(self._residual, same_texture, hidden)
@@ -99,9 +102,10 @@ class Model:
     def _learn(self, background: np.ndarray, figures: Figures, unseen: np.ndarray) -> None:
         elapsed, self._learnt_at = self._seconds - self._learnt_at, self._seconds
         residual = self._residual
-        self._noise.learn(residual, widen(figures.established, _MARGIN) | unseen, elapsed, self._seconds)
-        empty = self._room.learn(residual.frame, background, self._hidden | unseen, elapsed)
+        hidden = self._hidden | unseen
+        self._noise.learn(hidden, self._flicker.update(figures, elapsed), elapsed, self._seconds)
+        empty = self._room.learn(residual.frame, background, hidden, elapsed)
         self._memory.offer(empty, self._seconds)
-        faded = self._stillness.faded(residual.brightness, figures.visitors, self._room.relit, elapsed)
+        faded = self._stillness.faded(residual.brightness, figures.visitors, self._room.upset, elapsed)
         if faded.any():
             self._room.absorb(residual.frame, widen(faded, 1), blend_rate(elapsed, _FADING_SECONDS))

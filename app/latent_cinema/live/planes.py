@@ -43,6 +43,16 @@ def blend_rate(elapsed: float, time_constant: float) -> float:
     return 1 - math.exp(-elapsed / time_constant)
 
 
+def quantile(values: np.ndarray, share: float) -> float:
+    """The value that `share` of a non-empty vector lies under, at a tenth of `np.quantile`'s overhead."""
+    rank = int(share * len(values))
+    return float(np.partition(values, rank)[rank])
+
+
 def median(values: np.ndarray) -> float:
-    """The upper median of a non-empty vector, at a tenth of `np.median`'s overhead."""
-    return float(np.partition(values, len(values) // 2)[len(values) // 2])
+    return quantile(values, 0.5)
+
+
+def middle(pictures: list[np.ndarray]) -> np.ndarray:
+    """Each pixel's median over an odd number of pictures: what it shows when nobody is walking past."""
+    return np.sort(pictures, axis=0)[len(pictures) // 2].copy()

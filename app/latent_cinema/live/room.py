@@ -5,7 +5,7 @@ import numpy as np
 from latent_cinema.live.planes import BLACK_GUARD, WHITE, blend_rate
 from latent_cinema.maths.projection import project, project_robustly
 
-_PROBES = 1000
+_PROBES = 700
 _FEWEST_USABLE = 0.05
 # From here up a value may have been clipped, and says only "at least this bright".
 _CLIPPED = 250
@@ -17,7 +17,10 @@ _RIDGE = 200.0
 # Offset and bend can flatten the room into a likeness of anything plain, so they cost more.
 _TONE_RIDGE = 100 * _RIDGE
 _NOISE = 6.0
-_POOR_FIT = 0.25
+# Shares of the probes that a fit explains.
+_GOOD_FIT, _JUMPED, _STILL_IN_VIEW = 0.75, 0.3, 0.2
+# A gain under this is a fall in exposure and not noise.
+_FALLEN = 0.97
 _REFERENCE_SECONDS = 3.0
 # The light has been switched when this share of the room has changed by this factor.
 _RELIT_SHARE, _RELIT_FACTOR = 0.5, 1.5
@@ -29,10 +32,10 @@ class Room:
     """
 
     def __init__(self, reference: np.ndarray) -> None:
-        self.relit = False
-        """Whether the last background's light is far from the reference's."""
-        self.misfit = 0.0
-        """About the share of the whole last frame, visitors included, that its background does not explain."""
+        self.upset = False
+        """Whether the lights have just been switched or the camera turned."""
+        self.explained = 1.0
+        """About the share of the last frame, visitors included, that its background explains."""
         self._reference = reference
         pixels = reference[0].size
         self._probes = np.sort(np.random.default_rng(0).choice(pixels, min(pixels, _PROBES), replace=False))
@@ -64,12 +67,17 @@ class Room:
             usable[:] = True
 
         A = self._terms.compress(usable, axis=1).T
-        c = self._coefficients(A, (seen - reference)[usable], (self._last_fit - reference)[usable])
+        change, last_change = (seen - reference)[usable], (self._last_fit - reference)[usable]
+        c = self._coefficients(A, change, last_change)
         self._last_fit = reference + c @ self._terms
-        self.misfit = _misfit(seen - self._last_fit.clip(0, WHITE))
+        explained = _explained(seen - self._last_fit.clip(0, WHITE))
+        self.explained = float(explained.mean())
         ratio = ((self._last_fit + BLACK_GUARD) / (reference + BLACK_GUARD))[usable]
-        self.relit = bool(np.mean((ratio > _RELIT_FACTOR) | (ratio < 1 / _RELIT_FACTOR)) > _RELIT_SHARE)
+        relit = np.mean((ratio > _RELIT_FACTOR) | (ratio < 1 / _RELIT_FACTOR)) > _RELIT_SHARE
+        jumped = _explained(change - last_change).mean() < _JUMPED and explained[usable].mean() < _GOOD_FIT
+        self.upset = bool(relit or jumped)
 
+        self._recover_highlights(frame, hidden)
         background = self._reference * (c[_BEND] / WHITE)
         background += 1 + c[:3, None, None]
         background *= self._reference
@@ -88,21 +96,36 @@ class Room:
 
     def absorb(self, frame: np.ndarray, area: np.ndarray, share: float = 1.0) -> None:
         """Make what the frame shows in the bool mask `area` part of the room, wholly or by a share."""
-        # The reference lags behind the light, and the fit will scale whatever is put into it.
-        gain = (self._last_fit.mean() + 1) / (self._reference.ravel()[self._rows].mean() + 1)
-        self._reference += (frame / max(gain, 0.1) - self._reference) * (area * np.float32(share))
+        self._reference += (frame / self._gain() - self._reference) * (area * np.float32(share))
 
     def _coefficients(self, A: np.ndarray, change: np.ndarray, last_change: np.ndarray) -> np.ndarray:
         """Carry on from the last frame's fit. If that is poor the light may have jumped: try afresh too."""
         ridge = self._ridge
         c = project_robustly(A, change, project(A, last_change, ridge=ridge), _NOISE, 2, ridge)
-        if _misfit(change - A @ c) < _POOR_FIT:
+        if _explained(change - A @ c).mean() > _GOOD_FIT:
             return c
-        starts = c, project(A, change, ridge=ridge)
-        fits = [project_robustly(A, change, start, _NOISE, 4, ridge) for start in starts]
-        return min(fits, key=lambda fit: _misfit(change - A @ fit))
+        c, fresh = (
+            project_robustly(A, change, start, _NOISE, 4, ridge)
+            for start in (c, project(A, change, ridge=ridge))
+        )
+        explained, freshly_explained = _explained(change - A @ c), _explained(change - A @ fresh)
+        # A large plain visitor looks like a dimmer room, but that reading gives up the part still in view.
+        in_view = (
+            explained.mean() > _STILL_IN_VIEW and freshly_explained @ explained < explained @ explained / 2
+        )
+        return fresh if freshly_explained.sum() > explained.sum() and not in_view else c
+
+    def _recover_highlights(self, frame: np.ndarray, hidden: np.ndarray) -> None:
+        """What was learnt as burnt-out white shows its real level once the exposure falls."""
+        if (gain := self._gain()) < _FALLEN:
+            burnt = (self._reference >= _CLIPPED) & ~hidden
+            np.maximum(self._reference, frame / gain, out=self._reference, where=burnt)
+
+    def _gain(self) -> float:
+        """How much the fit brightens the reference, which lags behind the light."""
+        return max(0.1, float((self._last_fit.mean() + 1) / (self._reference.ravel()[self._rows].mean() + 1)))
 
 
-def _misfit(residual: np.ndarray) -> float:
-    squares = np.square(residual)
-    return float(np.mean(squares / (squares + 2 * _NOISE**2)))
+def _explained(residual: np.ndarray) -> np.ndarray:
+    """From 1 for a residual well within the noise to 0 for one well outside it."""
+    return 1 / (1 + np.square(residual) / (2 * _NOISE**2))

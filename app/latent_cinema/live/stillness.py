@@ -7,7 +7,7 @@ from latent_cinema.live.planes import blend_rate, contrast_floor, widen
 _RECENT_SECONDS = 0.3
 _FORGETTING_SECONDS = 2.0
 # When the lights are switched, screens and doorways keep their own light and would pass for visitors.
-# For a few seconds, whatever was not a visitor before and does not move is taken for the room.
+# For a few seconds after such an upset, whatever is new and does not move is taken for the room.
 _SETTLING_SECONDS = 3.0
 _STILL_WHILE_SETTLING = 1.0
 
@@ -23,7 +23,7 @@ class Stillness:
         self._settling_for = 0.0
         self._there_before = np.zeros(brightness.shape, bool)
 
-    def faded(self, brightness: np.ndarray, visitors: np.ndarray, relit: bool, elapsed: float) -> np.ndarray:
+    def faded(self, brightness: np.ndarray, visitors: np.ndarray, upset: bool, elapsed: float) -> np.ndarray:
         """The bool mask of what has been still for long enough. Passers-by pause the count but keep it."""
         change = brightness - self._recent
         self._recent += change * blend_rate(elapsed, _RECENT_SECONDS)
@@ -32,7 +32,7 @@ class Stillness:
         forgotten = self._still_for * (1 - blend_rate(elapsed, _FORGETTING_SECONDS)) - elapsed
         np.maximum(forgotten, 0, out=self._still_for, where=~visitors)
 
-        self._settling_for = _SETTLING_SECONDS if relit else self._settling_for - elapsed
+        self._settling_for = _SETTLING_SECONDS if upset else self._settling_for - elapsed
         faded = self._still_for > self._fade_after
         if self._settling_for > 0:
             faded |= (self._still_for > _STILL_WHILE_SETTLING) & ~widen(self._there_before, 3)

@@ -23,7 +23,7 @@ _running: dict[threading.Thread, Callable[[], None] | None] = {}
 def start_thread(
     name: str, work: Callable[[], None], stop: Callable[[], None] | None = None
 ) -> threading.Thread:
-    """Run `work` on a daemon thread. When the program ends, `stop` is called and it gets a moment to finish."""
+    """Run `work` on a daemon thread. At exit, `stop` is called and it gets a moment to finish."""
 
     def run() -> None:
         try:

@@ -5,8 +5,8 @@ import numpy as np
 # Keeps the equations solvable when a column is zero or repeated. It is relative to the column's own energy.
 _JITTER = 1e-6
 # Weights are scaled by this quantile of the residuals, so outliers may be well over half the entries.
-_INLIER_SHARE = 0.35
-_INLIER_SPREAD = 4.0
+_INLIER_SHARE = 0.25
+_INLIER_SPREAD = 5.0
 
 
 def project(
