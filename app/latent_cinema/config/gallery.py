@@ -123,10 +123,11 @@ def _closed_dates(typed: object) -> tuple[Dates, ...]:
     return tuple(map(_dates, _parts(typed, _DATE_HINT, _AND + r"(?!\s*\d{4}(?![\d-]))")))
 
 
-def _special_days(typed: object) -> tuple[tuple[Dates, tuple[Opening, ...]], ...]:
-    if not isinstance(typed, dict) and typed != []:
+def _special_days(typed: Any) -> tuple[tuple[Dates, tuple[Opening, ...]], ...]:
+    lines = typed if isinstance(typed, list) else [typed]
+    if not all(isinstance(line, dict) and all(line.values()) for line in lines):
         raise ValueError("should be lines such as `2027-12-24: 10:00-14:00`")
-    return tuple((_dates(days), _day_hours(hours)) for days, hours in dict(typed).items())
+    return tuple((_dates(days), _day_hours(hours)) for line in lines for days, hours in line.items())
 
 
 def _weekdays(key: str) -> list[str]:
