@@ -83,6 +83,7 @@ def validated(model: type[Model], typed: dict[str, Any], origin: str, folder: Pa
 def _explain(detail: ErrorDetails, model: type[BaseModel]) -> str:
     key = ".".join(str(part + 1) if isinstance(part, int) else part for part in detail["loc"])
     if detail["type"] == "extra_forbidden":
+        key = re.sub(r"://.*", "://...", key)  # a missing space makes a key of a whole URL, password and all
         return f"{key} is not a setting.{_suggest_key(detail['loc'], model)}"
     message = detail["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if detail["type"] == "model_type":

@@ -65,11 +65,11 @@ class Transport:
     @property
     def position(self) -> float:
         """Seconds from the file's first frame."""
-        return self.score.start + self.clock.elapsed() % self.score.duration
+        return self.score.start + self._round_the_loop()[1]
 
     def tick(self) -> int:
         score = self.score
-        loops, into = divmod(self.clock.elapsed(), score.duration)
+        loops, into = self._round_the_loop()
         number = min(score.timeline.frame_at(score.start + into), score.loop[-1])
         return int(loops) * len(score.loop) + number - score.loop.start
 
@@ -82,5 +82,8 @@ class Transport:
         self.clock.set((position - self.score.start) % self.score.duration)
 
     def step(self, frames: int) -> None:
-        # A hair into the frame, so that rounding cannot leave it at the end of the loop before.
-        self.clock.set(self.elapsed_at(self.tick() + frames) + 1e-6, paused=True)
+        self.clock.set(self.elapsed_at(self.tick() + frames), paused=True)
+
+    def _round_the_loop(self) -> tuple[float, float]:
+        """Whole loops, and seconds into this one. A hair is added, so that rounding cannot put a start at an end."""
+        return divmod(self.clock.elapsed() + 1e-5, self.score.duration)

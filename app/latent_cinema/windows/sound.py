@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,17 +48,18 @@ def open_output(wanted: str | None) -> str | None:
         next((name for name in outputs() if wanted.casefold() in name.casefold()), None) if wanted else None
     )
     if name:
-        from pyglet.media.drivers import openal
+        from pyglet.media.drivers import openal, silent
 
-        try:
-            with _quietly():
-                chosen = openal.create_audio_driver(name.encode())
-        except openal.interface.OpenALException:
-            name = None
-        else:
-            # pyglet opens the default output on import, and has no public way to choose another.
-            default, drivers._audio_driver = drivers._audio_driver, chosen
-            default.worker.stop()
+        # pyglet opens the default output on import, and has no public way to choose another.
+        drivers._audio_driver.delete()
+        drivers._audio_driver, candidates, name = silent.create_audio_driver(), (name, None), None
+        for candidate in candidates:
+            with _quietly(), suppress(openal.interface.OpenALException):
+                drivers._audio_driver, name = (
+                    openal.create_audio_driver(candidate and candidate.encode()),
+                    candidate,
+                )
+                break
     if type(drivers.get_audio_driver()).__name__ == "SilentDriver":
         return None
     if wanted and not name:
