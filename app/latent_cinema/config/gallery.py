@@ -109,7 +109,8 @@ def _date(text: str) -> tuple[date, bool]:
 def _dates(text: str) -> Dates:
     # A bare hyphen joins two dates only where it cannot be inside one.
     hyphen = r" -+ |(?<=-\d\d)-+(?=\d{4})|(?<=[a-z])-+|-+(?=[a-z]|\d\d? +[a-z])"
-    ends = [_date(end.strip()) for end in re.split(f"{_TO}|{hyphen}", text.strip().lower())]
+    text = text.lower()
+    ends = [_date(end.strip()) for end in re.split(_TO if re.search(_TO, text) else hyphen, text)]
     (first, yearly), (last, last_yearly) = ends[0], ends[-1]
     if len(ends) > 2 or yearly != last_yearly:
         raise ValueError(_DATE_HINT)

@@ -35,7 +35,7 @@ class Lifeline(logging.Handler):
         self._waiting: deque[Message] = deque(maxlen=_MOST_WAITING)
         self.heartbeat: Callable[[], Message] | None = None
         self.orders: Message = json.loads(sys.stdin.readline() or os._exit(1))
-        """The supervisor's newest message."""
+        """All that the supervisor has said, with the newest value of each key."""
         for job in (self._listen, self._talk):
             threading.Thread(target=job, name="lifeline", daemon=True).start()
         logging.getLogger().addHandler(self)
@@ -74,7 +74,7 @@ class Lifeline(logging.Handler):
 
     def _listen(self) -> None:
         for line in sys.stdin:
-            self.orders = json.loads(line)
+            self.orders.update(json.loads(line))
         os._exit(1)
 
     def _talk(self) -> None:

@@ -9,6 +9,7 @@ from pythonosc.parsing import osc_types
 from latent_cinema.show.commands import COMMANDS, RefusedError
 
 PREFIX = "/latent-cinema"
+LONGEST_PACKET = 2048
 Order = tuple[str, object]
 """A command's name and its value."""
 
@@ -22,6 +23,8 @@ _NOT_OSC = "A packet is not OSC."
 
 def orders_in(packet: bytes) -> list[Order]:
     """Raises RefusedError, and gives nothing, if any part of the packet may not be obeyed."""
+    if len(packet) > LONGEST_PACKET:
+        raise RefusedError(f"A packet is over {LONGEST_PACKET} bytes.")
     try:
         return [_order(message) for message in _messages(packet, 0)]
     except (osc_types.ParseError, osc_message.ParseError, ValueError):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from latent_cinema.config.gallery import RemoteSettings
 from latent_cinema.config.settings import Settings
-from latent_cinema.gallery.osc import Order, orders_in
+from latent_cinema.gallery.osc import LONGEST_PACKET, Order, orders_in
 from latent_cinema.show.commands import RefusedError
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_LONGEST_PACKET = 2048
 _MOST_WAITING = 64
 _REST_SECONDS = 0.001
 """After each message. A flood then overflows the system's buffer, and takes no time from the picture."""
@@ -107,7 +106,7 @@ class Remote:
     def _hear(self, listener: socket.socket) -> int:
         """How many commands came."""
         try:
-            orders = orders_in(listener.recv(_LONGEST_PACKET))
+            orders = orders_in(listener.recv(LONGEST_PACKET + 1))
         except RefusedError as refusal:
             self._refusal = str(refusal)
         except OSError:  # nothing came in time
