@@ -79,12 +79,14 @@ def visit(frames=40, width=WIDTH, height=HEIGHT):
     return [photograph(with_visitor(empty, mask), random) for mask in truth], truth
 
 
-def record(path, frames, rate=10):
+def record(path, frames, rate=10, rotation=0):
     """Write RGB frames to a lossless video file."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("ffv1", rate=rate)
         stream.height, stream.width = frames[0].shape[:2]
         stream.pix_fmt = "bgr0"
+        if rotation:
+            stream.set_display_rotation(rotation)
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, format="rgb24")))
         container.mux(stream.encode())

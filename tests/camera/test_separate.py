@@ -28,7 +28,7 @@ def test_one_lossless_unmirrored_mask_for_each_frame(video):
     assert masks.shape == (40, 95, 127)
     assert f_measure(masks >= 128, np.array(TRUTH)) > 0.95
     assert progress == [(done, 40) for done in range(1, 41)]
-    frames = ((index / 10, frame[..., ::-1]) for index, frame in enumerate(FRAMES))
+    frames = ((index / 10, frame) for index, frame in enumerate(FRAMES))
     direct = np.array([matte for _, matte in mattes(frames, CameraSettings())])
     assert np.abs(masks.astype(int) - direct).max() <= 1
 
@@ -48,6 +48,11 @@ def test_ignored_areas_are_where_the_camera_view_shows_them(video, mirror, empty
     assert not masks[empty].any()
 
 
+def test_masks_of_phone_video_are_upright(tmp_path):
+    masks = masks_of(record(tmp_path / "phone.mkv", FRAMES, rotation=90))
+    assert f_measure(masks >= 128, np.rot90(TRUTH, axes=(1, 2))) > 0.95
+
+
 def test_a_single_frame(tmp_path):
     assert masks_of(record(tmp_path / "one.mkv", FRAMES[:1])).shape == (1, 95, 127)
 
@@ -55,8 +60,8 @@ def test_a_single_frame(tmp_path):
 @pytest.mark.parametrize(
     ("source", "output", "message"),
     [
-        ("missing.mp4", "out.mkv", "no video file"),
-        ("text.mp4", "out.mkv", "Cannot read"),
+        ("missing.mp4", "out.mkv", "Cannot find"),
+        ("text.mp4", "out.mkv", "not a film"),
         ("entrée.mkv", "entrée.mkv", "is an input"),
         ("entrée.mkv", "out.mp4", r"end in \.mkv"),
         ("entrée.mkv", "nowhere/out.mkv", "Cannot write"),

@@ -41,7 +41,7 @@ class Camera:
             options = _STREAM_TIMEOUTS_MS + _ONE_DECODER_THREAD
             return cv2.VideoCapture(source.get_secret_value(), cv2.CAP_FFMPEG, options)
         if isinstance(source, Path) and self.is_recording:
-            return open_recording(source)
+            return _open_recording(source)
 
         device = self._stable_path if self._stable_path and self._stable_path.exists() else source
         backend = _DEVICE_BACKEND.get(sys.platform, cv2.CAP_ANY)
@@ -67,7 +67,7 @@ def _stable_path(source: int | Path) -> Path | None:
     return next((link for link in sorted(_DEVICES.glob("v4l/by-*/*")) if link.resolve() == node), None)
 
 
-def open_recording(path: Path) -> cv2.VideoCapture:
+def _open_recording(path: Path) -> cv2.VideoCapture:
     """A capture of a video file. The path is made absolute so that FFmpeg cannot take it for a protocol."""
     return cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, _ONE_DECODER_THREAD)
 
@@ -79,15 +79,24 @@ def frame_rate(capture: cv2.VideoCapture) -> float:
 
 
 def recorded_frames(capture: cv2.VideoCapture) -> Iterator[tuple[float, np.ndarray]]:
-    """Each BGR frame that decodes, with its time in seconds, which starts at 0 and always rises."""
-    interval = 1 / frame_rate(capture)
-    seconds, last_stamp, failures = 0.0, None, 0
+    """Each BGR frame that decodes, with its time in seconds."""
+    clock, failures = RisingClock(frame_rate(capture)), 0
     while failures < _FAILED_READS_AT_THE_END:
         decoded, frame = capture.read()
         failures = 0 if decoded else failures + 1
         if decoded:
-            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if last_stamp is not None:
-                seconds += stamp - last_stamp if stamp > last_stamp else interval
-            last_stamp = stamp
-            yield seconds, frame
+            yield clock.at(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000), frame
+
+
+class RisingClock:
+    """Turns a recording's timestamps, which may start late, go back or be NaN, into seconds rising from 0."""
+
+    def __init__(self, rate: float) -> None:
+        self._interval = 1 / rate
+        self._seconds = -self._interval
+        self._last_stamp = math.nan
+
+    def at(self, stamp: float) -> float:
+        step, self._last_stamp = stamp - self._last_stamp, stamp
+        self._seconds += step if step > 0 else self._interval
+        return self._seconds

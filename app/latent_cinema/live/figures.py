@@ -29,6 +29,8 @@ _STEP_RATIO, _STEP_FLOOR = 1.5, 0.7
 # Shares of an outline along which the frame has an edge that the background lacks.
 _FEW_NEW_EDGES, _NO_NEW_EDGES = 0.12, 0.05
 _LOST_PER_NEW = 1.7
+# A speck that loses edges at this rate to those it gains is the room's own texture, stirring.
+_STIRRED = 0.33
 _DOUBT_SECONDS = 1.0
 ESTABLISHED_SECONDS = 0.5
 # Pixels. A small figure may step clear of where it was, and is still the same figure.
@@ -83,8 +85,11 @@ class FigureTracker:
                 continue
             # A figure is as old as the one that it overlaps by three tenths or more.
             age = quantile(nearby_ages[box][inside], 0.7) + elapsed
+            speck = area < _SPECK * score.size
+            if speck and lost > _STIRRED * new:
+                age = elapsed
             followed[box][inside] = min(age, 2 * ESTABLISHED_SECONDS)
-            if age > ESTABLISHED_SECONDS or area > _SPECK * score.size or not restless[box].any():
+            if age > ESTABLISHED_SECONDS or not speck or not restless[box].any():
                 visitors[box] |= inside
         self._followed, self._doubted = followed, doubted
         established = followed > ESTABLISHED_SECONDS

@@ -34,7 +34,7 @@ class Flicker:
             count, labels = cv2.connectedComponents(widen(trail | figures.established, 1).view(np.uint8))
             lasted = np.zeros(count, bool)
             lasted[labels[figures.established]] = True
-            trail &= ~lasted.take(labels)
+            trail &= ~lasted.take(np.asarray(labels))
         self._waited += elapsed
         proved = trail & (self._waited > _VERDICT_SECONDS)
         flickered = self._covered_for * proved
@@ -43,7 +43,7 @@ class Flicker:
         self._waited *= trail
 
         # The small constant keeps a calm room's share from decaying into slow denormal numbers.
-        share = cv2.blur(flickered, _NEIGHBOURHOOD) / elapsed + 1e-9
+        share: np.ndarray = cv2.blur(flickered, _NEIGHBOURHOOD) / elapsed + 1e-9
         cv2.accumulateWeighted(share, self._share, blend_rate(elapsed, _RESTLESS_SECONDS))
         self.restless = self._share > _RESTLESS_SHARE
         return flickered

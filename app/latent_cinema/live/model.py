@@ -10,7 +10,7 @@ from latent_cinema.live.flicker import Flicker
 from latent_cinema.live.lighting import LocalLight
 from latent_cinema.live.matte import coverage
 from latent_cinema.live.memory import Memory, Submit
-from latent_cinema.live.planes import blend_rate, middle, to_picture, to_planes, widen
+from latent_cinema.live.planes import middle, to_picture, to_planes, widen
 from latent_cinema.live.room import Room
 from latent_cinema.live.steadying import Steadier, to_camera_view, to_learnt_view
 from latent_cinema.live.stillness import Stillness
@@ -19,7 +19,6 @@ from latent_cinema.live.stillness import Stillness
 _MARGIN = 3
 # The room changes slowly, so at 30 frames a second it is enough to learn from every third.
 _LEARNING_INTERVAL = 0.09
-_FADING_SECONDS = 0.3
 # The share of the view that the background must explain for it to be the same room.
 _RECOGNISED = 0.12
 
@@ -65,7 +64,7 @@ class Model:
             unseen = ignored | outside
         frame = to_planes(picture)
         if (uncovered := self._ignored & ~ignored).any():
-            self._room.absorb(frame, uncovered)
+            self._room.absorb(frame, self._residual.background, uncovered)
         self._ignored = ignored
 
         background = self._compare(frame, self._hidden | unseen)
@@ -73,11 +72,13 @@ class Model:
         figures = self._tracker.find(self._score, self._residual, self._flicker.restless, elapsed)
         self._hidden = widen(figures.visitors, _MARGIN)
         if figures.ghosts.any():
-            self._room.absorb(frame, widen(figures.ghosts, _MARGIN) & ~self._hidden)
+            self._room.absorb(frame, background, widen(figures.ghosts, _MARGIN) & ~self._hidden)
         elif seconds - self._learnt_at >= _LEARNING_INTERVAL:
             self._learn(background, figures, unseen)
 
         matte = coverage(figures.visitors, self._residual.size)
+        if (opacity := self._stillness.opacity) is not None:
+            matte = cv2.min(matte, opacity)
         return matte if motion is None else to_camera_view(matte, motion)
 
     def explain(self) -> tuple[np.ndarray, np.ndarray]:
@@ -108,4 +109,5 @@ class Model:
         self._memory.offer(empty, self._seconds)
         faded = self._stillness.faded(residual.brightness, figures.visitors, self._room.upset, elapsed)
         if faded.any():
-            self._room.absorb(residual.frame, widen(faded, 1), blend_rate(elapsed, _FADING_SECONDS))
+            self._room.absorb(residual.frame, background, faded)
+            self._hidden &= ~faded

@@ -21,6 +21,7 @@ _NOISE = 6.0
 _GOOD_FIT, _JUMPED, _STILL_IN_VIEW = 0.75, 0.3, 0.2
 # A gain under this is a fall in exposure and not noise.
 _FALLEN = 0.97
+_LOWEST_GAIN = 0.3
 _REFERENCE_SECONDS = 3.0
 # The light has been switched when this share of the room has changed by this factor.
 _RELIT_SHARE, _RELIT_FACTOR = 0.5, 1.5
@@ -75,7 +76,8 @@ class Room:
         ratio = ((self._last_fit + BLACK_GUARD) / (reference + BLACK_GUARD))[usable]
         relit = np.mean((ratio > _RELIT_FACTOR) | (ratio < 1 / _RELIT_FACTOR)) > _RELIT_SHARE
         jumped = _explained(change - last_change).mean() < _JUMPED and explained[usable].mean() < _GOOD_FIT
-        self.upset = bool(relit or jumped)
+        flattened = c[_OFFSET] * _MID_GREY > (self._last_fit.mean() + BLACK_GUARD) / 2
+        self.upset = bool(relit or jumped or flattened)
 
         self._recover_highlights(frame, hidden)
         background = self._reference * (c[_BEND] / WHITE)
@@ -94,9 +96,13 @@ class Room:
         self._reference += (empty - self._reference) * blend_rate(elapsed, _REFERENCE_SECONDS)
         return empty
 
-    def absorb(self, frame: np.ndarray, area: np.ndarray, share: float = 1.0) -> None:
-        """Make what the frame shows in the bool mask `area` part of the room, wholly or by a share."""
-        self._reference += (frame / self._gain() - self._reference) * (area * np.float32(share))
+    def absorb(self, frame: np.ndarray, background: np.ndarray, area: np.ndarray) -> None:
+        """Make what the frame shows in the bool mask `area` part of the room.
+
+        The rest of the reference becomes the background, so that all of it is in one light.
+        """
+        self._reference = np.where(area, frame, background)
+        self._last_fit = self._reference.ravel()[self._rows]
 
     def _coefficients(self, A: np.ndarray, change: np.ndarray, last_change: np.ndarray) -> np.ndarray:
         """Carry on from the last frame's fit. If that is poor the light may have jumped: try afresh too."""
@@ -117,13 +123,10 @@ class Room:
 
     def _recover_highlights(self, frame: np.ndarray, hidden: np.ndarray) -> None:
         """What was learnt as burnt-out white shows its real level once the exposure falls."""
-        if (gain := self._gain()) < _FALLEN:
+        gain = float((self._last_fit.mean() + 1) / (self._reference.ravel()[self._rows].mean() + 1))
+        if gain < _FALLEN:
             burnt = (self._reference >= _CLIPPED) & ~hidden
-            np.maximum(self._reference, frame / gain, out=self._reference, where=burnt)
-
-    def _gain(self) -> float:
-        """How much the fit brightens the reference, which lags behind the light."""
-        return max(0.1, float((self._last_fit.mean() + 1) / (self._reference.ravel()[self._rows].mean() + 1)))
+            np.maximum(self._reference, frame / max(gain, _LOWEST_GAIN), out=self._reference, where=burnt)
 
 
 def _explained(residual: np.ndarray) -> np.ndarray:

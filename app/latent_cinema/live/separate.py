@@ -1,20 +1,22 @@
 """Run the camera's model over a recording, and write a mask for each frame."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from latent_cinema.config.camera import CameraSettings
 from latent_cinema.errors import UserError
 from latent_cinema.files import refuse_to_overwrite, replacing
-from latent_cinema.live.capture import frame_rate, open_recording, recorded_frames
-from latent_cinema.live.privacy import silence_opencv
+from latent_cinema.live.capture import RisingClock
 from latent_cinema.live.separator import Separator
 from latent_cinema.live.threads import at_once, use_one_core
+from latent_cinema.media.container import not_a_film
+from latent_cinema.media.decoder import Decoder
 from latent_cinema.media.masks import write_masks
+from latent_cinema.media.timeline import NO_STAMP
 
 
 def separate(
@@ -27,32 +29,37 @@ def separate(
     refuse_to_overwrite(output, video)
     if output.suffix.lower() != ".mkv":
         raise UserError(f"Masks are written as Matroska, so the name {output} must end in .mkv.")
-    if not video.is_file():
-        raise UserError(f"There is no video file at {video}.")
-    silence_opencv()
-    capture = open_recording(video)
-    try:
-        stated = capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        frames = recorded_frames(capture)
+    with Decoder(video) as decoder:
+        stated = round((decoder.stated_duration or 0) * decoder.rate)
+        frames = upright_frames(decoder)
         first = next(frames, None)
         if first is None:
-            raise UserError(f"Cannot read {video} as a video.")
+            raise not_a_film(video)
 
         def counted() -> Iterator[tuple[float, np.ndarray]]:
             for done, mask in enumerate(mattes(chain([first], frames), settings), 1):
                 yield mask
-                on_progress(done, int(stated) if done <= stated < 2**31 else None)
+                on_progress(done, stated if done <= stated else None)
 
         with replacing(output) as scratch:
-            write_masks(scratch, counted(), frame_rate(capture))
-    finally:
-        capture.release()
+            write_masks(scratch, counted(), decoder.rate)
+
+
+def upright_frames(decoder: Decoder) -> Iterator[tuple[float, np.ndarray]]:
+    """Each frame as RGB at the size of the first, with its time in seconds."""
+    clock = RisingClock(decoder.rate)
+    size: tuple[int, int] | None = None
+    for stamp, _, frame in decoder.frames():
+        size = size or (frame.width, frame.height)
+        picture = frame.to_ndarray(width=size[0], height=size[1], format="rgb24")
+        seconds = clock.at(math.nan if stamp == NO_STAMP else stamp * decoder.tick)
+        yield seconds, np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
 
 
 def mattes(
     frames: Iterable[tuple[float, np.ndarray]], settings: CameraSettings
 ) -> Iterator[tuple[float, np.ndarray]]:
-    """For each (seconds, BGR frame), its time and its matte, from that frame and earlier ones only."""
+    """For each (seconds, RGB picture), its time and its matte, from that frame and earlier ones only."""
     use_one_core()
     separator = Separator(settings, at_once)
     if settings.mirror:
@@ -60,5 +67,5 @@ def mattes(
         separator.ignored = tuple(
             (1 - x - width, y, width, height) for x, y, width, height in settings.ignore
         )
-    for seconds, frame in frames:
-        yield seconds, separator.matte(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), seconds)
+    for seconds, picture in frames:
+        yield seconds, separator.matte(picture, seconds)

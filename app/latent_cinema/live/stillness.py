@@ -1,41 +1,66 @@
 """Decide when something that does not move has become part of the room."""
 
+import cv2
 import numpy as np
 
 from latent_cinema.live.planes import blend_rate, contrast_floor, widen
 
 _RECENT_SECONDS = 0.3
 _FORGETTING_SECONDS = 2.0
-# When the lights are switched, screens and doorways keep their own light and would pass for visitors.
-# For a few seconds after such an upset, whatever is new and does not move is taken for the room.
-_SETTLING_SECONDS = 3.0
-_STILL_WHILE_SETTLING = 1.0
+_DISSOLVE_SECONDS = 2.0
+# Pixels. What fades takes its blurred rim with it.
+_RIM = 3
+# When the lights are switched, screens and doorways keep their own light and would pass for visitors. So
+# for a few seconds after such an upset, whatever is new and has no movement near it is taken for the room.
+_SETTLING_SECONDS = 4.0
+_CALM_SECONDS = 1.0
+_NEAR = (21, 21)
+_CALM_MOVEMENT = 0.03
 
 
 class Stillness:
     """Counts at each pixel the seconds that a figure has been still there."""
 
     def __init__(self, brightness: np.ndarray, fade_after: float) -> None:
+        self.opacity: np.ndarray | None = None
+        """uint8, falling from 255 where something is about to become room. None while nothing is."""
         self._fade_after = fade_after
         self._recent = brightness.copy()
         # float64, since a setting of hours is counted in tenths of a second.
         self._still_for = np.zeros(brightness.shape)
         self._settling_for = 0.0
+        self._calm_for: np.ndarray | float = 0.0
         self._there_before = np.zeros(brightness.shape, bool)
 
     def faded(self, brightness: np.ndarray, visitors: np.ndarray, upset: bool, elapsed: float) -> np.ndarray:
-        """The bool mask of what has been still for long enough. Passers-by pause the count but keep it."""
+        """The bool mask of what is room from now on. `upset` is whether the whole view has just changed."""
         change = brightness - self._recent
         self._recent += change * blend_rate(elapsed, _RECENT_SECONDS)
-        still = visitors & (np.abs(change) < 2 * contrast_floor(brightness))
-        np.add(self._still_for, elapsed, out=self._still_for, where=still)
-        forgotten = self._still_for * (1 - blend_rate(elapsed, _FORGETTING_SECONDS)) - elapsed
-        np.maximum(forgotten, 0, out=self._still_for, where=~visitors)
+        moving = np.abs(change) > 2 * contrast_floor(brightness)
+        faded = self._expired(visitors, moving, elapsed) | self._settled(visitors, moving, upset, elapsed)
+        faded = widen(faded & visitors, _RIM) & ~moving
+        self._still_for[faded] = 0
+        return faded
 
+    def _expired(self, visitors: np.ndarray, moving: np.ndarray, elapsed: float) -> np.ndarray:
+        """Movement pauses the count but keeps it, so that a moved bench fades in a busy room too."""
+        still_for, still = self._still_for, visitors & ~moving
+        np.add(still_for, elapsed, out=still_for, where=still)
+        forgotten = still_for * (1 - blend_rate(elapsed, _FORGETTING_SECONDS)) - elapsed
+        np.maximum(forgotten, 0, out=still_for, where=~visitors)
+
+        dissolve = min(_DISSOLVE_SECONDS, self._fade_after / 10)
+        self.opacity = None
+        if still_for.max() > self._fade_after - dissolve:
+            left = ((self._fade_after - still_for) / dissolve).clip(0, 1)
+            self.opacity = np.where(still, 255 * left, 255).astype(np.uint8)
+        return still & (still_for > self._fade_after)
+
+    def _settled(self, visitors: np.ndarray, moving: np.ndarray, upset: bool, elapsed: float) -> np.ndarray:
         self._settling_for = _SETTLING_SECONDS if upset else self._settling_for - elapsed
-        faded = self._still_for > self._fade_after
-        if self._settling_for > 0:
-            faded |= (self._still_for > _STILL_WHILE_SETTLING) & ~widen(self._there_before, 3)
-        else:
-            self._there_before = visitors
-        return faded & still
+        if self._settling_for <= 0:
+            self._there_before, self._calm_for = visitors, 0.0
+            return np.zeros_like(visitors)
+        calm = cv2.blur(moving.astype(np.float32), _NEAR) < _CALM_MOVEMENT
+        self._calm_for = np.where(calm, self._calm_for + elapsed, 0)
+        return (self._calm_for > _CALM_SECONDS) & ~widen(self._there_before, _RIM)
