@@ -13,8 +13,9 @@ from latent_cinema.precompute.sources import FilmSource, FolderSource, Source
 
 log = logging.getLogger(__name__)
 
-_SAME_PICTURE = (2.5, 10.0)
-"""The least and most grey levels allowed between two hashes of one picture."""
+_SAME_PICTURE = (4.0, 10.0)
+"""The least and most grey levels allowed between two hashes of one picture. A rough re-encode moves a dark
+picture's by up to 4, and a bright one's by up to 7."""
 _SHARE_OF_CONTRAST = 0.15
 """Between those, the allowance follows the picture's own range, or all dark pictures would pass for each other."""
 _SLIP_FRAMES = 2

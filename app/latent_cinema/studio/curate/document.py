@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -40,7 +41,8 @@ def curated_path(piece: Piece) -> Path:
     settings, written = piece.settings, piece.written
     if piece.curated_file is None:
         raise UserError(
-            f"A bare film has no place for dictionaries. Run `latent-cinema init {piece.film}`, then `curate`."
+            "A bare film has no place to save dictionaries. "
+            f"Run `latent-cinema init {shlex.quote(str(piece.film))}`, then `latent-cinema curate`."
         )
     other_frames = (settings.film, settings.atoms_from) != (written.film, written.atoms_from)
     if other_frames and settings.curated == written.curated:

@@ -110,6 +110,7 @@ class Editor:
             self.selected = place
 
     def switch_viewer(self) -> None:
+        self.session.atoms_from.play(False)
         self.viewer = self.session.atoms_from if self.viewer is self.session.film else self.session.film
 
     def turn_page(self, by: int) -> None:
