@@ -52,7 +52,7 @@ class CuratedDictionary(Section):
 
 class Curated(Section):
     format: int = Field(default=1, ge=1, le=1)
-    dictionaries: tuple[CuratedDictionary, ...] = Field(max_length=MAX_DICTIONARIES)
+    dictionaries: tuple[CuratedDictionary, ...] = Field(default=(), max_length=MAX_DICTIONARIES)
 
 
 def read_curated(path: Path) -> Curated:

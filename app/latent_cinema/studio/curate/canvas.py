@@ -85,7 +85,7 @@ class Canvas:
         as_wide_as: str = "",
     ) -> Rect:
         """At the left end of `row`, or with `across` 1 at the right. Returns what is left of the row."""
-        length = font(self.letters).getlength(as_wide_as or label)
+        length = text_width(as_wide_as or label, self.letters)
         width = round(length + 1.4 * self.letters) if len(label) > 1 else round(0.85 * row.height)
         rect = row._replace(x=round(row.x + across * (row.width - width)), width=width)
         hovered = self.area(rect, action, hint or hint_for(action.command))
@@ -104,6 +104,11 @@ class Canvas:
 
 def _beside(row: Rect, taken: int, across: float) -> Rect:
     return row._replace(x=row.x + (0 if across else taken), width=max(row.width - taken, 0))
+
+
+@lru_cache(maxsize=64)
+def text_width(text: str, size: int) -> int:
+    return round(font(size).getlength(text))
 
 
 @lru_cache(maxsize=256)

@@ -20,7 +20,7 @@ _LESS, _PREVIOUS, _NEXT = "\u2212", "\u2039", "\u203a"
 def draw_film(canvas: Canvas, editor: Editor, column: Column) -> None:
     session, viewer = editor.session, editor.viewer
     title = canvas.text(viewer.source.label(viewer.number), column.title, ACCENT, 1)
-    canvas.text("Film" if viewer is session.film else "Atoms from", title)
+    canvas.text("Film" if viewer is session.film else "Source", title)
     if isinstance(viewer.source, FolderSource):
         pixels = session.pictures.picture(viewer.number)
     else:

@@ -14,7 +14,7 @@ _PICTURE_SHARE = 0.42
 _LEAST_TILES, _POOL_TILES = 12, 24
 """Tiles are sized as if for at least this many."""
 _RAGGED = 0.88
-"""A grid narrower than its column is chosen only if its tiles are larger by more than this allows."""
+"""The tiles of a grid narrower than its column count as this share of their size, when grids are compared."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def lay_out(size: Size, aspect: float, places: tuple[int, ...], large: bool = Fa
         usual = max(median_high(places), _LEAST_TILES)
         pager = film.buttons._replace(y=bottom_of(film.buttons) + row // 4)
         film = replace(film, whole=film.whole._replace(height=bottom_of(bar) - top))
-        columns = [replace(film, tiles=_tiles(film.whole, pager, aspect, _POOL_TILES))]
+        columns = [replace(film, tiles=_tiles(film.whole, pager, aspect, _POOL_TILES, ragged=0))]
         for head, count in zip(heads, places, strict=True):
             tiles = _tiles(head.whole, head.buttons, aspect, max(usual, count))
             columns.append(replace(head, tiles=tiles[:count]))
@@ -105,7 +105,7 @@ def _head(cell: Rect, aspect: float, row: int, tallest: int) -> Column:
     return Column(cell, cell._replace(height=row), picture, buttons, ())
 
 
-def _tiles(column: Rect, under: Rect, aspect: float, count: int) -> tuple[Rect, ...]:
+def _tiles(column: Rect, under: Rect, aspect: float, count: int, ragged: float = _RAGGED) -> tuple[Rect, ...]:
     """The grid of the largest tiles that has at least `count`, in the part of `column` below the row `under`."""
     gap, top = max(2, under.height // 10), bottom_of(under) + under.height // 4
     room = column.width + gap, bottom_of(column) - top + gap
@@ -114,7 +114,7 @@ def _tiles(column: Rect, under: Rect, aspect: float, count: int) -> tuple[Rect, 
         return min(room[0] / across - gap, (room[1] // -(-count // across) - gap) * aspect)
 
     def worth(across: int) -> float:
-        return tile_width(across) * (1 if across * (tile_width(across) + gap) > room[0] - 1 else _RAGGED)
+        return tile_width(across) * (1 if across * (tile_width(across) + gap) > room[0] - 1 else ragged)
 
     across = max(range(1, count + 1), key=worth)
     width, height = max(int(tile_width(across)), 1), max(int(tile_width(across) / aspect), 1)

@@ -67,17 +67,8 @@ def _chart(
     viewer: Viewer, size: Size, atoms: tuple[tuple[int, ...], ...], curves: tuple[ErrorCurve | None, ...]
 ) -> tuple[np.ndarray, dict[str, slice]]:
     """uint8 (height, width, 3), and the rows of each lane that has something to show."""
-    shown = {"Novelty": viewer.envelope is not None, "Atoms": bool(atoms), "Error": bool(curves)}
-    names = [name for name in _LANE_SHARES if shown[name]]
-    ends = np.cumsum([0, *(_LANE_SHARES[name] for name in names)])
-    ends = (ends * (size[1] + _LANE_GAP) // ends[-1]).tolist()
-    lanes = {name: slice(ends[n], ends[n + 1] - _LANE_GAP) for n, name in enumerate(names)}
-    pixels = np.zeros((size[1], size[0], 3), np.uint8)
-    for rows in lanes.values():
-        pixels[rows] = WELL
-    if viewer.envelope is not None:
-        lane = pixels[lanes["Novelty"]]
-        np.maximum(lane, _envelope(viewer, (size[0], len(lane))), out=lane)
+    ground, lanes = _ground(viewer, size, bool(atoms), bool(curves))
+    pixels = ground.copy()
     if atoms:
         _mark_atoms(pixels[lanes["Atoms"]], viewer, atoms)
     if curves:
@@ -86,10 +77,23 @@ def _chart(
 
 
 @lru_cache(maxsize=2)
-def _envelope(viewer: Viewer, size: Size) -> np.ndarray:
-    assert viewer.envelope is not None
-    rows = slice(viewer.frames.start, viewer.frames.stop)
-    return skyline(viewer.envelope[rows], viewer.timeline.times[rows], size)[..., 3:]
+def _ground(
+    viewer: Viewer, size: Size, has_atoms: bool, has_errors: bool
+) -> tuple[np.ndarray, dict[str, slice]]:
+    """The part of the chart that no edit changes."""
+    shown = {"Novelty": viewer.envelope is not None, "Atoms": has_atoms, "Error": has_errors}
+    names = [name for name in _LANE_SHARES if shown[name]]
+    ends = np.cumsum([0, *(_LANE_SHARES[name] for name in names)])
+    ends = (ends * (size[1] + _LANE_GAP) // ends[-1]).tolist()
+    lanes = {name: slice(ends[n], ends[n + 1] - _LANE_GAP) for n, name in enumerate(names)}
+    pixels = np.zeros((size[1], size[0], 3), np.uint8)
+    for rows in lanes.values():
+        pixels[rows] = WELL
+    if viewer.envelope is not None:
+        lane, frames = pixels[lanes["Novelty"]], slice(viewer.frames.start, viewer.frames.stop)
+        bars = skyline(viewer.envelope[frames], viewer.timeline.times[frames], (size[0], len(lane)))
+        np.maximum(lane, bars[..., 3:], out=lane)
+    return pixels, lanes
 
 
 def _mark_atoms(lane: np.ndarray, viewer: Viewer, atoms: tuple[tuple[int, ...], ...]) -> None:

@@ -6,7 +6,7 @@ from latent_cinema.config.values import Rect
 from latent_cinema.maths.pictures import Size
 from latent_cinema.show.panels import grown, key_list
 from latent_cinema.show.scene import Picture, Scene
-from latent_cinema.show.text import ACCENT, DIM, WHITE, font, lettering, placed, wrapped
+from latent_cinema.show.text import ACCENT, DIM, WHITE, lettering, placed, wrapped
 from latent_cinema.studio.curate.board import Place
 from latent_cinema.studio.curate.canvas import (
     ALARM,
@@ -17,6 +17,7 @@ from latent_cinema.studio.curate.canvas import (
     Canvas,
     Hit,
     hit_at,
+    text_width,
 )
 from latent_cinema.studio.curate.columns import draw_dictionary, draw_film, draw_pool
 from latent_cinema.studio.curate.controls import CONTROLS
@@ -101,7 +102,7 @@ def _draw_header(canvas: Canvas, editor: Editor, row: Rect) -> None:
         status = "Saved. Fitting the new weights…"
     else:
         status = "Saved" if session.document.path.exists() else "As drafted"
-    for_name = row._replace(width=row.width - round(font(canvas.letters).getlength(status)) - canvas.letters)
+    for_name = row._replace(width=row.width - text_width(status, canvas.letters) - canvas.letters)
     taken = canvas.text(session.piece.film.stem, for_name, scale=1.25).x - row.x + canvas.letters // 2
     canvas.text(status, row._replace(x=row.x + taken, y=row.y + 1), ACCENT if session.unsaved else DIM)
 
@@ -159,7 +160,7 @@ def _draw_dialog(canvas: Canvas, dialog: Dialog, size: Size) -> None:
     if dialog.on_typed:
         canvas.fill(body, BLACK)
         field, shown = grown(body, -letters // 2), dialog.text
-        while font(letters).getlength(shown) > field.width:
+        while text_width(shown, letters) > field.width:
             shown = shown[1:]
         caret = canvas.text(shown, field, WHITE).x - letters // 2
         canvas.fill(field._replace(x=caret, width=2), ACCENT)

@@ -1,10 +1,13 @@
 """Plays and scrubs a film, or steps through a folder of pictures as if it were one."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+
 import numpy as np
 
 from latent_cinema.maths.pictures import Size
 from latent_cinema.media.frame import grey
-from latent_cinema.media.reader import Frame, FrameReader
+from latent_cinema.media.reader import FrameReader
 from latent_cinema.media.timeline import Timeline
 from latent_cinema.playback.reel import Reel
 from latent_cinema.precompute.sources import FilmSource, Source
@@ -18,7 +21,8 @@ class Viewer:
     def __init__(self, source: Source, frames: range | None = None) -> None:
         self.source, self.frames = source, frames or range(len(source.thumbnails))
         self._reel: Reel | None = None
-        self._decoded: tuple[int, Frame] | None = None
+        self._decoded: tuple[int, Callable[[Size], np.ndarray]] | None = None
+        """The decoder's latest frame number, and that frame at any size."""
         self.envelope: np.ndarray | None = None
         if isinstance(source, FilmSource):
             self.timeline, self.envelope = source.timeline, source.envelope
@@ -62,15 +66,16 @@ class Viewer:
             due = self.timeline.frame_at(self.start + self._clock.elapsed() % self.duration)
             self.number = min(due, self.frames[-1])
         decoded = self._reel.take(self.number - self.frames.start) if self._reel else None
-        self._decoded = decoded or self._decoded
+        if decoded and isinstance(self.source, FilmSource):
+            tick, frame = decoded
+            at_size = lru_cache(maxsize=1)(partial(grey, frame, self.source.geometry))
+            self._decoded = self.frames[tick % len(self.frames)], at_size
         return self.number != before or decoded is not None
 
     def picture(self, size: Size) -> np.ndarray:
         """A thumbnail until the decoder has the frame, so that scrubbing never waits."""
-        if self._decoded and isinstance(self.source, FilmSource):
-            tick, frame = self._decoded
-            if 0 <= self.number - self.frames[tick % len(self.frames)] <= _LATE_FRAMES * self.playing:
-                return grey(frame, self.source.geometry, size)
+        if self._decoded and 0 <= self.number - self._decoded[0] <= _LATE_FRAMES * self.playing:
+            return self._decoded[1](size)
         return self.source.thumbnails[[self.number]][0]
 
     def close(self) -> None:

@@ -80,12 +80,12 @@ class Desk:
                 changed = True
             if window.native.fullscreen != editor.fullscreen:
                 window.set_fullscreen(editor.fullscreen)
-            if session.attend() or changed:
+            if changed:
                 window.draw(view(editor, self._pointer, self._size).scene)
                 window.flip()
             else:
                 time.sleep(_POLL_SECONDS)
-            changed = False
+            changed = session.attend()  # after drawing, so that the work it starts cannot delay an edit
 
     @property
     def _size(self) -> Size:
