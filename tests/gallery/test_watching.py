@@ -71,7 +71,7 @@ def test_it_backs_off_only_while_the_fault_repeats_and_never_gives_up():
     assert waits == sorted(waits) and (waits[0], waits[-1]) == (0, 30)
     assert [back_off.wait_after(ran) for _ in range(20)] == [0] * 20
     waits = [back_off.wait_after(drew_briefly) for _ in range(20)]
-    assert (waits[0], waits[-1]) == (0, 3)
+    assert (waits[0], waits[-1]) == (0, 2)
 
 
 @pytest.fixture

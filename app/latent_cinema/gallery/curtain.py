@@ -9,7 +9,8 @@ log = logging.getLogger(__name__)
 
 NO_DISPLAY = "NoDisplayError"
 """As a child names it. The supervisor does not import the class, which would bring pyglet with it."""
-_TRY_AGAIN_SECONDS = 1.5
+_TRY_AGAIN_SECONDS = (1.5, 5.0)
+"""At first, and after a minute of it: each try starts a Python."""
 _OPENING_SECONDS = 20.0
 
 
@@ -20,7 +21,7 @@ class Curtain:
         self.has_no_display = False
         self._now, self._environment = now, environment
         self._child: Child | None = None
-        self._started = -_TRY_AGAIN_SECONDS
+        self._started = self._last_up = -_TRY_AGAIN_SECONDS[0]
         self._is_up = self._has_failed = False
         self._reason = ""
 
@@ -28,6 +29,8 @@ class Curtain:
         """`reason` is why there is no picture, for whoever unlocks the keys."""
         if not (child := self._child):
             return
+        if self._is_up:
+            self._last_up = self._now()
         ending = child.ending()
         for message in child.messages():
             self.quit |= "quit" in message
@@ -49,7 +52,8 @@ class Curtain:
         """Whether a player may start. Call it only while there is none, since a new cover opens on top."""
         if self._has_failed:  # the show goes on without it
             return True
-        if not self._child and self._now() - self._started >= _TRY_AGAIN_SECONDS:
+        pause = _TRY_AGAIN_SECONDS[self._started - self._last_up > 60]
+        if not self._child and self._now() - self._started >= pause:
             self._started, self._reason = self._now(), ""
             self._child = Child("cover", {"reason": ""}, self._environment())
         return self._is_up

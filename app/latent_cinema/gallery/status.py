@@ -78,12 +78,13 @@ def describe(status: Status) -> str:
     rows = {"Piece": status["piece"]}
     if status["state"] in SHOWING:
         overridden = "overridden; " if status["hours_overridden"] else ""
+        quiet = "silent for now" if status["state"] != "playing" else status["muted"] and "muted"
         rows |= {
             "Position": f"{timecode(status['position'], 0)}, layout {status['layout']}, mode {status['mode']}",
             "Frames": f"{status['frame_rate']:g} a second, {status['frames_shown']:,} shown, "
             f"{status['frames_dropped']:,} dropped",
             "Camera": status["camera"],
-            "Sound": status["sound"] + (", muted" if status["muted"] else ""),
+            "Sound": status["sound"] + (f", {quiet}" if quiet else ""),
             "Hours": overridden + (status["hours"] or "no change ahead"),
             "Remote": status["remote"],
             "Keys": "locked" if status["keys_locked"] else "unlocked",
