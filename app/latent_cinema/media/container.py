@@ -16,6 +16,8 @@ AnyStream = TypeVar("AnyStream", bound=Stream)
 
 # FFmpeg will draw a text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}
+# sortdts has an AVI read by its index. Read straight through, it loses count of its frames at any damage.
+_OPTIONS = {"protocol_whitelist": "file", "fflags": "+sortdts"}
 
 
 def require_film(path: Path) -> None:
@@ -27,9 +29,7 @@ def open_container(path: Path) -> InputContainer:
     """Open a local file. A playlist in it cannot make us reach the network."""
     require_film(path)
     try:
-        return av.open(
-            str(path.absolute()), metadata_errors="replace", container_options={"protocol_whitelist": "file"}
-        )
+        return av.open(str(path.absolute()), metadata_errors="replace", container_options=dict(_OPTIONS))
     except PermissionError:
         raise UserError(f"Cannot read {path}: permission denied.") from None
     except av.FFmpegError:

@@ -36,9 +36,9 @@ def contents_of(path: Path) -> Contents:
             Track(number, _language(stream), "text" if is_text_track(stream) else "pictures")
             for number, stream in enumerate(decoder.container.streams.subtitles, 1)
         ]
-        return Contents(
-            decoder.stated_duration or decoder.counted_duration(), decoder.rate, sounds, subtitles
-        )
+        # The container's own length may be that of a sound or subtitle track that runs on.
+        duration = (decoder.stream.duration and decoder.stated_duration) or decoder.found_duration()
+        return Contents(duration, decoder.rate, sounds, subtitles)
 
 
 def _language(stream: Stream) -> str | None:

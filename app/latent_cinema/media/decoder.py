@@ -4,17 +4,19 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import av
 import av.filter
+import numpy as np
 from av.video.frame import VideoFrame
 
 from latent_cinema.media.container import open_container, picture_stream, read_only
-from latent_cinema.media.timeline import NO_STAMP
+from latent_cinema.media.timeline import LONGEST_HOLD, NO_STAMP
 
 # In these, a frame marked as no one's reference really is none, so leaving it out changes no other frame.
 _CAN_SKIP = {"h264", "mpeg2video"}
+_CLOCK_MAY_BREAK = cast(int, av.format.Flags.ts_discont.value)
 
 
 class Decoder:
@@ -50,11 +52,20 @@ class Decoder:
             return self.stream.duration * self.tick
         return self.container.duration / av.time_base if self.container.duration else None
 
-    def counted_duration(self) -> float:
-        """Seconds, by reading all the packets that are left."""
-        stamps = [packet.pts for packet in self._packets() if packet is not None]
-        known = [stamp for stamp in stamps if stamp is not None] or [0]
-        return max(len(stamps) / self.rate, (max(known) - min(known)) * self.tick + 1 / self.rate)
+    def found_duration(self) -> float:
+        """Seconds, by the packets and not the header: the last few if the clock can be trusted, else all."""
+        start, stated = self.stream.start_time or 0, self.stated_duration
+        skipped = (
+            stated is not None
+            and not self.container.format.flags & _CLOCK_MAY_BREAK
+            and self.seek(start + round(stated / self.tick))
+        )
+        stamps = [p.dts if p.pts is None else p.pts for p in self._packets() if p is not None]
+        known = np.array([stamp for stamp in stamps if stamp is not None]) * self.tick
+        if skipped:
+            return float(known.max() - start * self.tick + 1 / self.rate) if len(known) else stated or 0
+        steps = np.diff(np.sort(known))
+        return max(len(stamps) / self.rate, float(steps[steps < LONGEST_HOLD].sum()) + 1 / self.rate)
 
     def seek(self, stamp: int) -> bool:
         """Go to about the keyframe at or before `stamp`, if the file allows. Call `frames` anew afterwards."""

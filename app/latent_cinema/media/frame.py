@@ -3,7 +3,6 @@
 import math
 import threading
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
@@ -12,23 +11,23 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from latent_cinema.maths.pictures import Size, resized
+from latent_cinema.media.tones import grey_scale
 
 Crop = tuple[float, float, float, float]
 """Left, top, right and bottom edges, as shares of the stored picture."""
 WHOLE: Crop = (0.0, 0.0, 1.0, 1.0)
+MIRRORED = 4
 
-_PQ, _HLG = 16, 18
 _BT2020_PRIMARIES = 9
 _UNSPECIFIED = 2
-_REFERENCE_WHITE = 203
-"""Nits of paper white in HDR, after ITU-R BT.2408."""
 _BT2020_TO_709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
 )
+_CHROMAS = (410, 411, 420, 422, 440, 444)
 _LUMA_FIRST = {
-    f"yuv{kind}p{depth}": bits
-    for kind in ("410", "411", "420", "422", "444", "j420", "j422", "j444", "a420", "a444")
-    for depth, bits in (("", 8), ("10le", 10), ("12le", 12), ("16le", 16))
+    name + (f"{bits}le" if bits > 8 else ""): bits
+    for name in ("gray", *(f"yuv{kind}{chroma}p" for kind in ("", "j", "a") for chroma in _CHROMAS))
+    for bits in (8, 9, 10, 12, 14, 16)
 }
 """Bits of the formats whose first plane can be read where it lies."""
 _per_thread = threading.local()
@@ -40,7 +39,7 @@ class Geometry:
 
     crop: Crop
     quarter_turns: int
-    """Anticlockwise."""
+    """Anticlockwise, from 0 to 3; plus MIRRORED where left and right then change places."""
     size: Size
 
     @property
@@ -64,11 +63,13 @@ def grey(frame: VideoFrame, geometry: Geometry, size: Size, *, most_halvings: in
     """uint8 (height, width), 0 black and 255 white."""
     luma, bits, full_range = _luma(frame)
     small = resized(_cropped(luma, geometry), _before_turning(size, geometry), most_halvings=most_halvings)
-    return _upright(cv2.LUT(small, _grey_scale(bits, full_range, frame.color_trc)), geometry)
+    return _upright(cv2.LUT(small, grey_scale(bits, full_range, frame.color_trc)), geometry)
 
 
 def colour(frame: VideoFrame, geometry: Geometry, size: Size) -> np.ndarray:
     """uint8 (height, width, 3), in RGB."""
+    if frame.format.name.startswith("gray"):  # FFmpeg's scaler takes all of these for full range
+        return cv2.cvtColor(grey(frame, geometry, size), cv2.COLOR_GRAY2RGB)
     left, top, right, bottom = geometry.crop
     width, height = _before_turning(size, geometry)
     # Untagged video follows the standard of its size, as players assume.
@@ -83,7 +84,7 @@ def colour(frame: VideoFrame, geometry: Geometry, size: Size) -> np.ndarray:
         threads=1,
     )
     picture = resized(_cropped(rgb.to_ndarray(), geometry), (width, height))
-    picture = cv2.LUT(picture, _grey_scale(8, True, frame.color_trc))
+    picture = cv2.LUT(picture, grey_scale(8, True, frame.color_trc))
     if frame.color_primaries == _BT2020_PRIMARIES:
         # Half the matrix, since it is applied to encoded values, which move about half as far as light.
         picture = cv2.transform(picture, (np.eye(3) + _BT2020_TO_709) / 2)
@@ -107,7 +108,8 @@ def _luma(frame: VideoFrame) -> tuple[np.ndarray, int, bool]:
     """The luma plane without its padding, its bits, and whether black is 0."""
     name = frame.format.name
     bits = _LUMA_FIRST.get(name)
-    full_range = frame.color_range == ColorRange.JPEG or name.startswith("yuvj")
+    full_unless_tagged = name.startswith(("yuvj", "gray"))
+    full_range = frame.color_range == ColorRange.JPEG if frame.color_range else full_unless_tagged
     if bits is None:
         frame = _reformatter().reformat(
             frame,
@@ -119,30 +121,6 @@ def _luma(frame: VideoFrame) -> tuple[np.ndarray, int, bool]:
         )
         bits, full_range = 8, True
     return plane_values(frame.planes[0], bits), bits, full_range
-
-
-@cache
-def _grey_scale(bits: int, full_range: bool, transfer: int) -> np.ndarray:
-    """From each stored value to a grey level."""
-    codes = np.arange(256 if bits == 8 else 65536)
-    signal = np.clip(codes / (2**bits - 1) if full_range else (codes / 2 ** (bits - 8) - 16) / 219, 0, 1)
-    if transfer in (_PQ, _HLG):
-        light = (_pq_nits(signal) if transfer == _PQ else _hlg_nits(signal)) / _REFERENCE_WHITE
-        # Shadows and faces keep their light; above half of paper white it rolls off towards full white.
-        signal = np.where(light < 0.5, light, 1 - 0.25 / np.maximum(light, 0.5)) ** (1 / 2.4)
-    return np.round(signal * 255).astype(np.uint8)
-
-
-def _pq_nits(signal: np.ndarray) -> np.ndarray:
-    power = signal ** (1 / 78.84375)
-    return 10000 * (np.maximum(power - 0.8359375, 0) / (18.8515625 - 18.6875 * power)) ** (
-        1 / 0.1593017578125
-    )
-
-
-def _hlg_nits(signal: np.ndarray) -> np.ndarray:
-    bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
-    return 1000 * np.where(signal <= 0.5, signal**2 / 3, bright) ** 1.2
 
 
 def _cropped(picture: np.ndarray, geometry: Geometry) -> np.ndarray:
@@ -158,4 +136,6 @@ def _before_turning(size: Size, geometry: Geometry) -> Size:
 
 def _upright(picture: np.ndarray, geometry: Geometry) -> np.ndarray:
     turns = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)
-    return cv2.rotate(picture, turns[geometry.quarter_turns - 1]) if geometry.quarter_turns else picture
+    mirrored, count = divmod(geometry.quarter_turns, MIRRORED)
+    picture = cv2.rotate(picture, turns[count - 1]) if count else picture
+    return cv2.flip(picture, 1) if mirrored else picture

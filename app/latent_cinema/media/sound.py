@@ -10,6 +10,7 @@ import numpy as np
 from av.stream import Disposition
 
 from latent_cinema.media.container import choose_track, open_container, read_only, sound_streams
+from latent_cinema.media.timeline import LONGEST_HOLD
 
 RATE = 48000
 _LEAD_IN = 0.5
@@ -112,7 +113,7 @@ def _placed(track: Soundtrack, start: float) -> Iterator[tuple[int, np.ndarray]]
                 resampler = av.AudioResampler("s16", "stereo", RATE)
                 form = frame.format.name, frame.layout.name, frame.rate
             stamped = round(((frame.time or 0) - start) * RATE)
-            if position is None or stamped > position + _SLACK:
+            if position is None or _SLACK < stamped - position < LONGEST_HOLD * RATE:
                 position = stamped
             for block in resampler.resample(frame):
                 yield position, block.to_ndarray().reshape(-1, 2)

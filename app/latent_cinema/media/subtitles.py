@@ -22,6 +22,8 @@ Cue = tuple[float, float, str]
 _BITMAP_SUFFIXES = {".sup", ".idx"}
 _VTT_CUE = re.compile(r"^.*-->.*(?:\n.*\S.*)*", re.MULTILINE)
 _VTT_INNER_TIME = re.compile(r"<\d[\d:.]+>")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\ufeff]")
+"""A font would draw these as boxes."""
 _WHAT_TO_DO = "Convert them to SRT with a tool such as Subtitle Edit, and name that file in subtitles.file."
 
 
@@ -102,5 +104,5 @@ def _texts_in(packet: av.Packet) -> list[str]:
 
 def _plain(event: pysubs2.SSAEvent) -> str:
     # Composed, since without a shaping engine Pillow sets an accent beside its letter.
-    text = unicodedata.normalize("NFC", html.unescape(event.plaintext))
+    text = unicodedata.normalize("NFC", _CONTROL.sub(" ", html.unescape(event.plaintext)))
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

@@ -1,5 +1,6 @@
 """A first look at a film: whether it is within the limits, and what its geometry is."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from latent_cinema.errors import UserError
 from latent_cinema.maths.bars import could_have_bars, find_bars
 from latent_cinema.media.container import not_a_film
 from latent_cinema.media.decoder import Decoder
-from latent_cinema.media.frame import WHOLE, Crop, Geometry, grey
+from latent_cinema.media.frame import MIRRORED, WHOLE, Crop, Geometry, grey
 
 MAX_HOURS = 6
 MAX_FRAMES = 1_500_000
@@ -23,7 +24,7 @@ _DOUBT = 1.0
 
 
 def check_length(path: Path, seconds: float, frames: float) -> None:
-    if seconds > MAX_HOURS * 3600 or frames > MAX_FRAMES:
+    if _too_long(seconds, frames):
         raise UserError(f"{path} is too long: the limit is {MAX_HOURS} hours and {MAX_FRAMES:,} frames.")
 
 
@@ -32,7 +33,7 @@ def ends_before(path: Path, seconds: float) -> float | None:
     with Decoder(path) as decoder:
         if (decoder.stated_duration or seconds) >= seconds:
             return None
-        length = decoder.counted_duration()  # the header may be wrong
+        length = decoder.found_duration()  # the header may be wrong
     return length if length + _DOUBT < seconds else None
 
 
@@ -44,8 +45,7 @@ def survey(path: Path, *, crop_bars: bool) -> Geometry:
             raise UserError(
                 f"{path} is {stream.width}x{stream.height}: the limit is {MAX_SIDE} pixels a side."
             )
-        seconds = decoder.stated_duration or 0
-        check_length(path, seconds, seconds * float(stream.average_rate or 0))
+        _check_stated_length(path, decoder.stated_duration or 0, float(stream.average_rate or 0))
         opening = [frame for _, _, frame in islice(decoder.frames(), 2)]
         if not opening:
             raise not_a_film(path)
@@ -58,9 +58,31 @@ def survey(path: Path, *, crop_bars: bool) -> Geometry:
     width, height = first.width * (crop[2] - crop[0]), first.height * (crop[3] - crop[1])
     if abs(pixel_aspect - 1) > 0.005:  # less than this is an encoder's rounding, not worth a resampling
         width *= pixel_aspect
-    quarter_turns = round(first.rotation / 90) % 4
+    quarter_turns = _orientation(first)
     size = max(1, round(width)), round(height)
     return Geometry(crop, quarter_turns, size[::-1] if quarter_turns % 2 else size)
+
+
+def _too_long(seconds: float, frames: float) -> bool:
+    return seconds > MAX_HOURS * 3600 or frames > MAX_FRAMES
+
+
+def _check_stated_length(path: Path, seconds: float, rate: float) -> None:
+    if _too_long(seconds, seconds * rate):
+        with Decoder(path) as decoder:  # no film is refused on its header's word alone
+            seconds = decoder.found_duration()
+        check_length(path, seconds, seconds * rate)
+
+
+def _orientation(frame: VideoFrame) -> int:
+    """As `Geometry.quarter_turns` holds it."""
+    stored = frame.side_data.get("DISPLAYMATRIX")
+    if stored is None:
+        return 0
+    (a, b), (c, d) = np.frombuffer(bytes(stored), np.int32).reshape(3, 3)[:2, :2].tolist()
+    mirrored = a * d < b * c
+    turns = round(math.atan2(-b, -a if mirrored else a) / (math.pi / 2)) % 4
+    return turns + MIRRORED * mirrored
 
 
 def _inside_bars(frames: Iterator[VideoFrame], width: int, height: int) -> Crop:

@@ -8,6 +8,10 @@ import numpy as np
 NO_STAMP = np.iinfo(np.int64).min
 _ROUNDING = 6e-4
 """Seconds. A timecode is written to the millisecond, and must still name its own frame."""
+LONGEST_HOLD = 1800
+"""Seconds. A longer step is no pause but a break in the clock, as where two recordings are joined."""
+_MOST_STRAYS = 17
+"""One more than the frames that a decoder can hold back, and after damage give up late."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +31,12 @@ class Timeline:
     def measured(cls, stamps: np.ndarray, keyframes: np.ndarray, tick: float, rate: float) -> "Timeline":
         """From stamps in units of `tick` seconds. Where they are missing or run backwards, frames keep the beat."""
         known = stamps != NO_STAMP
-        steps = np.where(known[1:] & known[:-1], np.diff(stamps) * tick, 0.0)
-        sound = steps > 0
-        if sound.mean() < 0.9:  # absent, or in decoding order, as AVI gives them
-            sound[:] = False
+        paired = known[1:] & known[:-1]
+        steps = np.zeros(len(paired))
+        # Otherwise they are absent, or in decoding order, as AVI gives them.
+        if np.count_nonzero(paired & (stamps[1:] > stamps[:-1])) >= 0.9 * len(paired) > 0:
+            steps[np.flatnonzero(known)[:-1]] = _steps(stamps[known]) * tick
+        sound = paired & (steps > 0) & (steps < LONGEST_HOLD)
         usual = float(np.median(steps[sound])) if sound.any() else 1 / rate
         if abs(usual - 1 / rate) <= tick:  # the same rate, but not rounded to the container's tick
             usual = 1 / rate
@@ -90,3 +96,19 @@ class Timeline:
     def _by_stamp(self) -> tuple[np.ndarray, np.ndarray]:
         numbers = np.argsort(self.stamps, kind="stable")
         return self.stamps[numbers], numbers
+
+
+def _steps(stamps: np.ndarray) -> np.ndarray:
+    """From each stamp to the next, with strays put back in order. 0 where the clock starts again."""
+    restarts = np.array(
+        [
+            after
+            for after in np.flatnonzero(stamps[1:] < stamps[:-1]) + 1
+            if stamps[after : after + _MOST_STRAYS].max() < stamps[after - 1]
+        ],
+        int,
+    )
+    steps = np.diff(np.concatenate([np.sort(run) for run in np.split(stamps, restarts)]))
+    # The step before is doubted too, since one garbled stamp far ahead looks like a restart.
+    steps[restarts - 1] = steps[np.maximum(restarts - 2, 0)] = 0
+    return steps

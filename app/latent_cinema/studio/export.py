@@ -17,6 +17,7 @@ from latent_cinema.precompute.score import Score
 from latent_cinema.show.placement import SIDES
 from latent_cinema.studio.movie import write_movies
 from latent_cinema.studio.outputs import check_outputs, replacing_together
+from latent_cinema.studio.preparing import check_tracks
 
 log = logging.getLogger(__name__)
 
@@ -51,11 +52,12 @@ def export(piece: Piece, order: Order) -> list[Path]:
     outputs = list(order.files.values())
     check_outputs(piece, outputs)
     _check_before_preparing(piece, order)
+    check_tracks(piece)
     size = _size(piece, order, form)
 
     work = open_work(piece)
     _check_dictionary(order, len(work.score.sizes))
-    rows = _rows(work.score, order)
+    rows = rows_of(work.score, order)
     state = work.opening_state(remember_levels=piece.file is not None)
     state.dictionary = order.dictionary - 1
     if form:
@@ -116,7 +118,7 @@ def _check_dictionary(order: Order, count: int) -> None:
         raise UserError(f"--dictionary should be from 1 to {count}.")
 
 
-def _rows(score: Score, order: Order) -> range:
+def rows_of(score: Score, order: Order) -> range:
     """From the frame on screen at `at`, all those that start within the duration."""
     timeline, loop, end = score.timeline, score.loop, score.start + score.duration
     if order.at is not None and order.at >= end:

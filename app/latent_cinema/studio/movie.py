@@ -27,14 +27,22 @@ def timing_of(work: Work, rows: range) -> Timing:
     return Timing.of(timeline.edges[first + rows.start : first + rows.stop + 1], timeline.rate)
 
 
+def is_grey(work: Work, state: State, side: Side | None) -> bool:
+    """Only the original can bring colour into an export."""
+    return (
+        work.piece.settings.original == "grey"
+        or state.layout == "reconstruction"
+        or side in ("left", "right")
+    )
+
+
 def write_movies(
     work: Work, state: State, rows: range, size: Size, form: Format, files: dict[Side | None, Path]
 ) -> None:
     """Each of `files` holds one channel of the wall at `size`, or under None the whole picture."""
     timing, has_sound = timing_of(work, rows), work.soundtrack is not None
-    in_colour = work.piece.settings.original == "colour" and state.layout != "reconstruction"
     is_main = [side in (None, "centre") for side in files]
-    converters = [Converter(form, grey=not (in_colour and main)) for main in is_main]
+    converters = [Converter(form, grey=is_grey(work, state, side)) for side in files]
 
     with ExitStack() as stack:
         report = stack.enter_context(progress_bar("Exporting", len(rows)))

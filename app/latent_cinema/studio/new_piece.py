@@ -27,7 +27,7 @@ def start_piece(film: Path, file: Path) -> str:
     """Write `file`, which must be new. Returns what to tell the artist."""
     if os.path.lexists(file):
         raise _already_there(file)
-    film, folder = film.expanduser(), file.absolute().parent
+    folder = file.absolute().parent
     geometry, contents = survey(film, crop_bars=True), contents_of(film)
     _create(file, commented_yaml(_written_path(film, folder)))
 

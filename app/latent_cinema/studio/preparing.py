@@ -7,13 +7,17 @@ from latent_cinema.precompute.prepare import prepare
 from latent_cinema.studio.proof import leave_proof_sheet
 
 
-def prepare_and_proof(piece: Piece) -> str:
-    """Returns what to tell the artist. A wrong track, file or font is refused before the film is decoded."""
+def check_tracks(piece: Piece) -> None:
+    """Refuse a wrong sound track, subtitle or font now, and not after the film has been decoded."""
     sound = piece.settings.sound
     if sound.enabled and sound.track:
         find_soundtrack(piece.film, sound.track, 0, 0)
     check_subtitles(piece)
 
+
+def prepare_and_proof(piece: Piece) -> str:
+    """Returns what to tell the artist."""
+    check_tracks(piece)
     score, path, is_new = prepare(piece, "stale or damaged")
     subtitles_of(piece, score, path.parent / "cache")
     lines = [
