@@ -10,9 +10,11 @@ from PIL import ImageGrab
 class Screen:
     """An Xvfb of its own. Give `env` to the processes that should show on it."""
 
-    def __init__(self, size=(960, 540), number=None):
+    def __init__(self, size=(960, 540), number=None, mapped=None):
+        """`mapped` is a folder in which Xvfb keeps its pixels as a file."""
         reading, writing = os.pipe()
         name = [] if number is None else [f":{number}"]
+        name += ["-fbdir", str(mapped)] if mapped else []
         geometry = f"{size[0]}x{size[1]}x24"
         self._server = subprocess.Popen(
             [
