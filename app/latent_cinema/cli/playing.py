@@ -38,9 +38,12 @@ def play(
     window_size, position, length = size_of(size), seconds_of("--at", at), seconds_of("--for", seconds)
 
     from latent_cinema.files import refuse_to_overwrite, replacing
+    from latent_cinema.gallery.remote import remote_control
     from latent_cinema.media.container import require_film
     from latent_cinema.playback.player import Player
     from latent_cinema.playback.work import open_work
+    from latent_cinema.studio.preparing import check_tracks
+    from latent_cinema.studio.proof import leave_proof_sheet
     from latent_cinema.windows import play as windows
     from latent_cinema.windows.screens import screens
 
@@ -48,12 +51,17 @@ def play(
         refuse_to_overwrite(report, *opened.inputs)
     require_film(opened.film)
     screens()  # before a long preparation, not after it
-    with Player(open_work(opened), position=position) as player:
+    check_tracks(opened)
+    work = open_work(opened)
+    if work.is_new and (sheet := leave_proof_sheet(work.score, work.score_path, is_new=True)):
+        print(f"Proof sheet: {sheet}", flush=True)
+    with Player(work, position=position) as player, remote_control(opened.settings) as remote:
         figures = windows.play(
             player,
             windowed=windowed or size is not None,
             size=window_size or windows.DEFAULT_SIZE,
             seconds=length,
+            attendants=remote,
         )
     if report:
         with replacing(report) as scratch:

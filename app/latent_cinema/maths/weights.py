@@ -11,6 +11,8 @@ _RELAXATION = 1.85
 _ROUND = 12
 """ADMM steps between checks of which frames are done."""
 _MAX_ROUNDS = 40
+_FEW = 8
+"""For so few frames, as from a camera, the active-set method is quicker from the start."""
 _TOLERANCE = 1e-4
 """Share by which a frame's squared error may exceed the least possible; half that in the error itself."""
 _RIDGE = 1e-9
@@ -47,7 +49,7 @@ def optimal_weights(
     t = offset / np.float32(_RELAXATION)
     solved = np.empty_like(b)
     waiting = np.arange(len(b))
-    for round_number in range(_MAX_ROUNDS):
+    for round_number in range(_MAX_ROUNDS if len(b) > _FEW else 0):
         for _ in range(_ROUND if round_number else 2 * _ROUND):
             moved = np.abs(t) @ step
             moved += offset
