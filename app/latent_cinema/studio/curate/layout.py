@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from statistics import median_high
 
 from latent_cinema.config.values import Rect
 from latent_cinema.maths.pictures import Size
@@ -11,8 +10,10 @@ from latent_cinema.show.layouts import largest_fit
 SMALLEST = (960, 540)
 _PICTURE_SHARE = 0.42
 """The most of a column's height that its picture takes."""
-_LEAST_TILES, _POOL_TILES = 12, 24
-"""Tiles are sized as if for at least this many."""
+_SHARED_TILES = (12, 30)
+"""Dictionaries share the largest one's size of tile, between these counts. Beyond, each has its own."""
+_POOL_TILES = 24
+"""The fewest on a page."""
 _RAGGED = 0.88
 """The tiles of a grid narrower than its column count as this share of their size, when grids are compared."""
 
@@ -58,7 +59,7 @@ def lay_out(size: Size, aspect: float, places: tuple[int, ...], large: bool = Fa
         columns = _large_columns(body, aspect, len(places) + 1, gutter, row)
     else:
         film, *heads = (_head(cell, aspect, row, round(_PICTURE_SHARE * cell.height)) for cell in cells)
-        usual = max(median_high(places), _LEAST_TILES)
+        usual = min(max(*places, _SHARED_TILES[0]), _SHARED_TILES[1])
         pager = film.buttons._replace(y=bottom_of(film.buttons) + row // 4)
         film = replace(film, whole=film.whole._replace(height=bottom_of(bar) - top))
         columns = [replace(film, tiles=_tiles(film.whole, pager, aspect, _POOL_TILES, ragged=0))]
