@@ -29,7 +29,8 @@ class Row(NamedTuple):
     met: bool | None = None
 
     def __str__(self) -> str:
-        return f"| {self.work} | {self.measured} | {self.target} | {({True: 'yes', False: '**no**', None: ''})[self.met]} |"
+        met = "" if self.met is None else "yes" if self.met else "**no**"
+        return f"| {self.work} | {self.measured} | {self.target} | {met} |"
 
 
 class Usage(NamedTuple):

@@ -137,7 +137,8 @@ def weights(bench: Bench) -> Iterator[Row]:
     }
     for name, (job, target) in peers.items():
         theirs = best_of(3, job)
-        measured = f"{1e6 * ours / len(V):.1f} against {1e6 * theirs / len(V):.0f} µs a frame: {theirs / ours:.1f}x faster"
+        each = 1e6 / len(V)
+        measured = f"{ours * each:.1f} against {theirs * each:.0f} µs a frame: {theirs / ours:.1f}x faster"
         yield Row(f"Weights, against {name}", measured, f"{target}x", theirs / ours >= target)
 
 

@@ -63,7 +63,7 @@ def _windows(channels: Channels, wall: WallSettings) -> list[WindowPlan]:
     groups = [channels] if wall.windows == "one" else [{side: rect} for side, rect in channels.items()]
     plans = []
     for group in groups:
-        whole = _bounds(list(group.values()))
+        whole = bounds(list(group.values()))
         inside = {side: rect._replace(x=rect.x - whole.x, y=rect.y - whole.y) for side, rect in group.items()}
         plans.append(WindowPlan(whole, inside))
     return plans
@@ -83,6 +83,7 @@ def contains(rect: Rect, point: tuple[int, int]) -> bool:
     return 0 <= point[0] - rect.x < rect.width and 0 <= point[1] - rect.y < rect.height
 
 
-def _bounds(rects: Sequence[Rect]) -> Rect:
+def bounds(rects: Sequence[Rect]) -> Rect:
+    """The smallest rectangle that holds them all."""
     x, y = min(rect.x for rect in rects), min(rect.y for rect in rects)
     return Rect(x, y, max(r.x + r.width for r in rects) - x, max(r.y + r.height for r in rects) - y)

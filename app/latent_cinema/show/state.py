@@ -34,6 +34,8 @@ class State:
     projectors: dict[Side, Projector] = field(default_factory=dict)
     sides: tuple[Side, ...] = ("centre",)
     """The channels on this machine's screens."""
+    missing_screens: tuple[str, ...] = ()
+    """Those that the settings name and that are not there."""
     side: Side = "centre"
     """The channel being calibrated."""
     corner: int = 0

@@ -7,6 +7,7 @@ from typing import Any
 import pyglet
 
 from latent_cinema.config.values import Rect
+from latent_cinema.show.placement import bounds
 from latent_cinema.windows.screens import NoDisplayError, rect_of, screens
 
 TITLE = "Latent Cinema cover"
@@ -19,8 +20,7 @@ class Cover:
         from latent_cinema.windows.keyboard import Keyboard  # importing it needs a display
 
         rects = [rect_of(screen) for screen in found]
-        x, y = min(rect.x for rect in rects), min(rect.y for rect in rects)
-        width, height = max(r.x + r.width for r in rects) - x, max(r.y + r.height for r in rects) - y
+        x, y, width, height = bounds(rects)
         self._first = rects[0]._replace(x=rects[0].x - x, y=rects[0].y - y)
         self._native: Any = pyglet.window.Window(
             width, height, caption=TITLE, style="borderless", visible=False, vsync=False

@@ -76,6 +76,7 @@ class Stage:
         state, first_layout = self._player.state, self._player.work.piece.settings.first_layout
         if first_layout == "wall" and placement.whole_wall != self._placement.whole_wall:
             state.layout = "wall" if placement.whole_wall else "single"
+        state.missing_screens = tuple(placement.missing)
         if placement.missing:
             names = ", ".join(placement.missing)
             log.warning(
