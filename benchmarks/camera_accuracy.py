@@ -10,8 +10,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from camera_rivals import METHODS, print_table, read
 
+from camera_rivals import METHODS, print_table, read
 from latent_cinema.live.threads import use_one_core
 
 Pair = tuple[np.ndarray, np.ndarray]

@@ -13,9 +13,9 @@ from typing import TypeVar
 
 import cv2
 import numpy as np
-from camera_rivals import METHODS, print_table, read
 from pyrpca import rpca_pcp_ialm
 
+from camera_rivals import METHODS, print_table, read
 from latent_cinema.live.threads import use_one_core
 from latent_cinema.maths.projection import project_robustly
 from latent_cinema.maths.rpca import low_rank_basis, principal_component_pursuit

@@ -49,6 +49,22 @@ def test_a_visitor_survives_a_jump_of_gain():
     assert min(f_measure(mask, VISITOR) for mask in shoot.film(4, VISITED * 0.6)) > 0.9
 
 
+def test_a_visitor_who_comes_just_after_a_jump_of_gain_stays():
+    shoot = learnt()
+    shoot.film(0.3, ROOM * 0.6)
+    assert f_measure(shoot.film(3, VISITED * 0.6)[-1], VISITOR) > 0.9
+
+
+def test_a_screen_that_stays_lit_when_the_lights_go_down_is_not_a_visitor():
+    dimmed = ROOM * 0.3
+    dimmed[10:30, 10:40] = 230
+    shoot = learnt()
+    shoot.film(2, VISITED)
+    masks = shoot.film(3, with_visitor(dimmed, VISITOR, (51, 12, 15)))
+    assert masks[0, 20, 25]
+    assert f_measure(masks[-1], VISITOR) > 0.9
+
+
 def test_a_lamp_never_seen_before_is_not_a_visitor():
     lamp = 1 + 0.7 * np.exp(-((COLUMNS - 30) ** 2 + (ROWS - 20) ** 2) / 1500)
     assert learnt().film(2, ROOM * lamp[..., None])[10:].mean() < 0.01

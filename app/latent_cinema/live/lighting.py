@@ -29,12 +29,12 @@ class LocalLight:
 
     def __init__(self) -> None:
         self._log_gain: np.ndarray | float = 0.0
+        self._drawn_in = np.zeros((1, 1, 3), np.float32)
 
     def relight(self, background: np.ndarray, frame: np.ndarray, hidden: np.ndarray) -> np.ndarray:
         """Multiply `background` by the field, in place. Returns how surely each pixel shows the room's own
         texture, from 0 to 1. `hidden` is a bool mask of where the room may not be in view.
         """
-        size = frame.shape[:0:-1]
         seen, expected = _halve(frame), _halve(background).clip(0, WHITE)
         same_texture = _same_texture(cv2.extractChannel(seen, 1), cv2.extractChannel(expected, 1))
         log_ratio = np.log((_cells(seen) + BLACK_GUARD) / (_cells(expected) + BLACK_GUARD))
@@ -44,18 +44,36 @@ class LocalLight:
 
         for _ in range(_STEPS):
             deviation = np.square(log_ratio - self._log_gain) @ np.full(3, 1 / 3, np.float32)
-            weight = np.maximum(in_view / np.square(1 + deviation / _TRUSTED_DEVIATION**2), textured)
+            trusted = in_view / np.square(1 + deviation / _TRUSTED_DEVIATION**2)
             # This lets the field climb a gentle slope into what was taken for a visitor, but not a step.
-            weight += _FOLLOWED_WEIGHT * np.square(np.maximum(1 - deviation / _FOLLOWED_DEVIATION**2, 0))
-            weight *= plausible
-            total = _smooth(weight) + _NO_CHANGE_WEIGHT
-            self._log_gain = _smooth(log_ratio * weight[..., None]) / total[..., None]
+            followed = _FOLLOWED_WEIGHT * np.square(np.maximum(1 - deviation / _FOLLOWED_DEVIATION**2, 0))
+            weight = (np.maximum(trusted, textured) + followed) * plausible
+            self._log_gain = field = _spread(log_ratio, weight)
+        self._drawn_in = field - _spread(log_ratio, weight * in_view)
+        _apply(field, background)
+        return cv2.resize(same_texture, frame.shape[:0:-1])
 
-        background += BLACK_GUARD
-        for plane, gain in zip(background, cv2.split(np.exp(self._log_gain)), strict=True):
-            plane *= cv2.resize(gain, size)
-        background -= BLACK_GUARD
-        return cv2.resize(same_texture, size)
+    def from_outside(self, background: np.ndarray) -> np.ndarray:
+        """The last relit background, lit only by what was in view: fit to be learnt behind a visitor.
+
+        Whatever the field has drawn from a visitor's own pixels would pile up for as long as they stand.
+        """
+        background = background.copy()
+        _apply(-self._drawn_in, background)
+        return background
+
+
+def _spread(values: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """The local weighted mean of `values`, (rows, columns, 3)."""
+    sums = cv2.GaussianBlur(np.dstack([values * weight[..., None], weight]), (0, 0), _SMOOTHING)
+    return sums[..., :3] / (sums[..., 3:] + _NO_CHANGE_WEIGHT)
+
+
+def _apply(log_gain: np.ndarray, planes: np.ndarray) -> None:
+    planes += BLACK_GUARD
+    for plane, gain in zip(planes, cv2.split(np.exp(log_gain)), strict=True):
+        plane *= cv2.resize(gain, plane.shape[::-1])
+    planes -= BLACK_GUARD
 
 
 def _same_texture(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
@@ -80,7 +98,3 @@ def _cells(half_size: np.ndarray) -> np.ndarray:
     height, width = half_size.shape[:2]
     columns, rows = -(-width // _CELL), -(-height // _CELL)
     return cv2.resize(cv2.resize(half_size, (2 * columns, 2 * rows)), (columns, rows))
-
-
-def _smooth(cells: np.ndarray) -> np.ndarray:
-    return cv2.GaussianBlur(cells, (0, 0), _SMOOTHING)

@@ -105,7 +105,7 @@ class Model:
         residual = self._residual
         hidden = self._hidden | unseen
         self._noise.learn(hidden, self._flicker.update(figures, elapsed), elapsed, self._seconds)
-        empty = self._room.learn(residual.frame, background, hidden, elapsed)
+        empty = self._room.learn(residual.frame, self._light.from_outside(background), hidden, elapsed)
         self._memory.offer(empty, self._seconds)
         faded = self._stillness.faded(residual.brightness, figures.visitors, self._room.upset, elapsed)
         if faded.any():

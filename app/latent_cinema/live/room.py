@@ -9,6 +9,8 @@ _PROBES = 700
 _FEWEST_USABLE = 0.05
 # From here up a value may have been clipped, and says only "at least this bright".
 _CLIPPED = 250
+# No frame can correct the reference above white, so without a limit it could wander off over weeks.
+_BRIGHTEST = 1.6 * WHITE
 _MID_GREY = 128
 # The terms before the basis: gain of red, green and blue, offset, and the bend of the tone curve.
 _OFFSET, _BEND, _EXPOSURE_TERMS = 3, 4, 5
@@ -18,13 +20,16 @@ _RIDGE = 200.0
 _TONE_RIDGE = 100 * _RIDGE
 _NOISE = 6.0
 # Shares of the probes that a fit explains.
-_GOOD_FIT, _JUMPED, _STILL_IN_VIEW = 0.75, 0.3, 0.2
+_GOOD_FIT, _STILL_IN_VIEW = 0.75, 0.2
+# The view has jumped when, of what the last fit explained, it now explains under the first share and the
+# new fit under the second.
+_JUMPED, _NOT_RECOVERED = 0.35, 0.7
 # A gain under this is a fall in exposure and not noise.
 _FALLEN = 0.97
 _LOWEST_GAIN = 0.3
 _REFERENCE_SECONDS = 3.0
 # The light has been switched when this share of the room has changed by this factor.
-_RELIT_SHARE, _RELIT_FACTOR = 0.5, 1.5
+_RELIT_SHARE, _RELIT_FACTOR = 0.5, 2.0
 
 
 class Room:
@@ -37,6 +42,7 @@ class Room:
         """Whether the lights have just been switched or the camera turned."""
         self.explained = 1.0
         """About the share of the last frame, visitors included, that its background explains."""
+        self._fit_quality = 0.0
         self._reference = reference
         pixels = reference[0].size
         self._probes = np.sort(np.random.default_rng(0).choice(pixels, min(pixels, _PROBES), replace=False))
@@ -71,13 +77,8 @@ class Room:
         change, last_change = (seen - reference)[usable], (self._last_fit - reference)[usable]
         c = self._coefficients(A, change, last_change)
         self._last_fit = reference + c @ self._terms
-        explained = _explained(seen - self._last_fit.clip(0, WHITE))
-        self.explained = float(explained.mean())
-        ratio = ((self._last_fit + BLACK_GUARD) / (reference + BLACK_GUARD))[usable]
-        relit = np.mean((ratio > _RELIT_FACTOR) | (ratio < 1 / _RELIT_FACTOR)) > _RELIT_SHARE
-        jumped = _explained(change - last_change).mean() < _JUMPED and explained[usable].mean() < _GOOD_FIT
-        flattened = c[_OFFSET] * _MID_GREY > (self._last_fit.mean() + BLACK_GUARD) / 2
-        self.upset = bool(relit or jumped or flattened)
+        self.explained = float(_explained(seen - self._last_fit.clip(0, WHITE)).mean())
+        self._notice_upset(c, reference[usable], A @ c, change, last_change)
 
         self._recover_highlights(frame, hidden)
         background = self._reference * (c[_BEND] / WHITE)
@@ -94,6 +95,7 @@ class Room:
         empty = frame.copy()
         np.copyto(empty, background, where=hidden | ((frame >= _CLIPPED) & (background > frame)))
         self._reference += (empty - self._reference) * blend_rate(elapsed, _REFERENCE_SECONDS)
+        self._reference.clip(0, _BRIGHTEST, out=self._reference)
         return empty
 
     def absorb(self, frame: np.ndarray, background: np.ndarray, area: np.ndarray) -> None:
@@ -120,6 +122,21 @@ class Room:
             explained.mean() > _STILL_IN_VIEW and freshly_explained @ explained < explained @ explained / 2
         )
         return fresh if freshly_explained.sum() > explained.sum() and not in_view else c
+
+    def _notice_upset(
+        self, c: np.ndarray, reference: np.ndarray, fitted: np.ndarray, change: np.ndarray, last: np.ndarray
+    ) -> None:
+        """`change` is the usable probes less `reference`; `fitted` and `last` are this fit's and the last's."""
+        ratio = 1 + fitted / (np.maximum(reference, 0) + BLACK_GUARD)
+        relit = np.mean((ratio > _RELIT_FACTOR) | (ratio < 1 / _RELIT_FACTOR)) > _RELIT_SHARE
+        before, self._fit_quality = self._fit_quality, float(_explained(change - fitted).mean())
+        jumped = (
+            self._fit_quality < _NOT_RECOVERED * before
+            and _explained(change - last).mean() < _JUMPED * before
+        )
+        # The best likeness of a view that has nothing to do with the room is a flat grey.
+        flattened = c[_OFFSET] * _MID_GREY > (np.mean(reference + fitted) + BLACK_GUARD) / 2
+        self.upset = bool(relit or jumped or flattened)
 
     def _recover_highlights(self, frame: np.ndarray, hidden: np.ndarray) -> None:
         """What was learnt as burnt-out white shows its real level once the exposure falls."""

@@ -11,11 +11,11 @@ _DISSOLVE_SECONDS = 2.0
 # Pixels. What fades takes its blurred rim with it.
 _RIM = 3
 # When the lights are switched, screens and doorways keep their own light and would pass for visitors. So
-# for a few seconds after such an upset, whatever is new and has no movement near it is taken for the room.
-_SETTLING_SECONDS = 4.0
+# what appears just after such an upset is suspect, and is taken for the room once nothing moves near it.
+_UPSET_SECONDS = 3.0
 _CALM_SECONDS = 1.0
 _NEAR = (21, 21)
-_CALM_MOVEMENT = 0.03
+_CALM_MOVEMENT = 0.08
 
 
 class Stillness:
@@ -28,9 +28,10 @@ class Stillness:
         self._recent = brightness.copy()
         # float64, since a setting of hours is counted in tenths of a second.
         self._still_for = np.zeros(brightness.shape)
-        self._settling_for = 0.0
+        self._since_upset = np.inf
         self._calm_for: np.ndarray | float = 0.0
-        self._there_before = np.zeros(brightness.shape, bool)
+        self._suspect = np.zeros(brightness.shape, bool)
+        self._standing = np.zeros(brightness.shape, bool)
 
     def faded(self, brightness: np.ndarray, visitors: np.ndarray, upset: bool, elapsed: float) -> np.ndarray:
         """The bool mask of what is room from now on. `upset` is whether the whole view has just changed."""
@@ -57,10 +58,13 @@ class Stillness:
         return still & (still_for > self._fade_after)
 
     def _settled(self, visitors: np.ndarray, moving: np.ndarray, upset: bool, elapsed: float) -> np.ndarray:
-        self._settling_for = _SETTLING_SECONDS if upset else self._settling_for - elapsed
-        if self._settling_for <= 0:
-            self._there_before, self._calm_for = visitors, 0.0
-            return np.zeros_like(visitors)
+        if upset and self._since_upset > _UPSET_SECONDS:
+            self._standing = widen((self._still_for > _CALM_SECONDS) & ~self._suspect, _RIM)
+        self._since_upset = 0 if upset else self._since_upset + elapsed
+        self._suspect = visitors & (~self._standing if self._since_upset <= _UPSET_SECONDS else self._suspect)
+        if not self._suspect.any():
+            self._calm_for = 0.0
+            return self._suspect
         calm = cv2.blur(moving.astype(np.float32), _NEAR) < _CALM_MOVEMENT
         self._calm_for = np.where(calm, self._calm_for + elapsed, 0)
-        return (self._calm_for > _CALM_SECONDS) & ~widen(self._there_before, _RIM)
+        return self._suspect & (self._calm_for > _CALM_SECONDS)

@@ -1,5 +1,7 @@
 """Robust PCA: split a matrix into low rank plus sparse, and find a basis of the low-rank part."""
 
+from functools import reduce
+
 import numpy as np
 
 # Entries in a block of rows. A block's temporaries stay in the processor's cache, and no call runs long.
@@ -17,8 +19,8 @@ def principal_component_pursuit(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Minimise `||L||_* + sparsity ||S||_1` subject to `L + S = M`, and return `L` and `S`.
 
-    `M` is (m, n); `sparsity` defaults to `1 / sqrt(max(m, n))`. Stops once `||M - L - S||_F` is under
-    `tolerance ||M||_F`. Singular values are shrunk through the Gram matrix of the shorter side, which
+    `M` is (m, n); `sparsity` defaults to `1 / sqrt(max(m, n))`. `L` is within `tolerance ||M||_F` of
+    a matrix of exactly low rank. Singular values are shrunk through the Gram matrix of the shorter side, which
     squares the condition number, so the work is in float64 whatever the input.
     """
     if M.shape[0] < M.shape[1]:
@@ -39,30 +41,31 @@ def principal_component_pursuit(
     Z = M / (mu * max(spectral_norm, np.linalg.norm(M, np.inf) / sparsity))
     X = M + Z
     gram = X.T @ X
-    L = np.empty_like(M)
 
     for _ in range(_MAX_ITERATIONS):
-        V, shrunk_Vt = _shrinkage(gram, 1 / mu)
+        factors = _shrinkage(gram, 1 / mu)
         next_mu = min(mu * _PENALTY_GROWTH, largest_mu)
         gram = np.zeros_like(gram)
         gap = 0.0
         for rows in _blocks(M):
-            x, z, low_rank = X[rows], Z[rows], L[rows]
-            np.matmul(x @ V, shrunk_Vt, out=low_rank)
-            # Soft thresholding takes away the clipped value, so M - L - S is that value less Z.
-            clipped = M[rows] - low_rank
-            clipped += z
-            clipped.clip(-sparsity / mu, sparsity / mu, out=clipped)
-            np.subtract(clipped, z, out=x)
-            gap += float(np.vdot(x, x))
-            np.multiply(clipped, mu / next_mu, out=z)
-            x += low_rank
-            x += z
+            x, z = X[rows], Z[rows]
+            # With T = M - L + Z, soft thresholding gives S = T - clip(T), so M - L - S = clip(T) - Z.
+            L = reduce(np.matmul, factors, x)
+            np.subtract(z, L, out=x)
+            x += M[rows]
+            x.clip(-sparsity / mu, sparsity / mu, out=x)
+            z -= x
+            gap += float(np.vdot(z, z))
+            L -= z
+            np.multiply(x, mu / next_mu, out=z)
+            np.add(L, z, out=x)
             gram += x.T @ x
         mu = next_mu
         if gap < allowed_gap:
             break
-    return L, M - X + Z
+    # M - S differs from the last L by less than the tolerance, which saves storing L in every iteration.
+    X -= Z
+    return X, M - X
 
 
 def low_rank_basis(M: np.ndarray, max_rank: int, max_rows: int, noise: float = 0.0) -> np.ndarray:
@@ -94,12 +97,16 @@ def low_rank_basis(M: np.ndarray, max_rank: int, max_rows: int, noise: float = 0
     return basis
 
 
-def _shrinkage(gram: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
-    """`V` and `A` such that `X V A` is `X` with `threshold` taken off its singular values, given `X'X`."""
+def _shrinkage(gram: np.ndarray, threshold: float) -> list[np.ndarray]:
+    """What to multiply `X` by to take `threshold` off its singular values, given `X'X`.
+
+    Two thin factors while the rank is low, and their product once that is the less work.
+    """
     squares, V = np.linalg.eigh(gram)
     kept = squares > threshold**2
     V = V[:, kept]
-    return V, np.ascontiguousarray((V * (1 - threshold / np.sqrt(squares[kept]))).T)
+    shrunk_Vt = np.ascontiguousarray((V * (1 - threshold / np.sqrt(squares[kept]))).T)
+    return [V, shrunk_Vt] if 2 * len(shrunk_Vt) < len(gram) else [V @ shrunk_Vt]
 
 
 def _blocks(M: np.ndarray) -> list[slice]:
