@@ -9,6 +9,7 @@ import pytest
 
 from latent_cinema.media.frame import grey
 from latent_cinema.media.reader import FrameReader
+from latent_cinema.media.timeline import Timeline
 from latent_cinema.precompute.sources import FilmSource
 from support.clips import RATE, SIZE, numbered_film, numbered_frame, read_number, write_film
 
@@ -75,6 +76,28 @@ def test_variable_rate_and_late_start(tmp_path, decoded, suffix, start):
     np.testing.assert_allclose(film.timeline.times, UNEVEN, atol=0.002)
     assert [film.timeline.frame_at(seconds + 0.01) for seconds in UNEVEN] == list(range(COUNT))
     assert_seeks_agree(film)
+
+
+def test_repeated_stamps_cause_no_drift(tmp_path, decoded):
+    times = np.arange(COUNT) / 25
+    stamped = np.where(np.arange(COUNT) % 5 == 2, times - 1 / 25, times)
+    film = decoded(
+        numbered_film(
+            tmp_path / "film.mkv",
+            COUNT,
+            times=stamped,
+            options={"x264-params": "keyint=12:scenecut=0:bframes=0"},
+        )
+    )
+    np.testing.assert_allclose(film.timeline.times, times, atol=0.002)
+    assert_seeks_agree(film)
+
+
+def test_one_garbled_stamp_holds_nothing_up():
+    stamps = 40 * np.arange(COUNT)
+    stamps[50] = 900_000
+    timeline = Timeline.measured(stamps, np.array([0]), 0.001, 25)
+    np.testing.assert_allclose(timeline.edges, np.arange(COUNT + 1) / 25)
 
 
 def test_dropped_frames_in_an_avi_keep_their_time(tmp_path, decoded):

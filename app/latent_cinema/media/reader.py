@@ -82,5 +82,6 @@ class FrameReader:
             if after_seek and previous is None and not is_keyframe:
                 continue  # it was predicted from frames that were not decoded
             known = self._timeline.seekable and stamp != previous
-            number, previous = self._timeline.number_of(stamp) if known else number + 1, stamp
+            find = self._timeline.keyframe_with if is_keyframe else self._timeline.number_of
+            number, previous = find(stamp) if known else number + 1, stamp
             yield number, frame

@@ -34,7 +34,7 @@ class Timeline:
         paired = known[1:] & known[:-1]
         steps = np.zeros(len(paired))
         # Otherwise they are absent, or in decoding order, as AVI gives them.
-        if np.count_nonzero(paired & (stamps[1:] > stamps[:-1])) >= 0.9 * len(paired) > 0:
+        if np.count_nonzero(paired & (stamps[1:] >= stamps[:-1])) >= 0.9 * len(paired) > 0:
             steps[np.flatnonzero(known)[:-1]] = _steps(stamps[known]) * tick
         sound = paired & (steps > 0) & (steps < LONGEST_HOLD)
         usual = float(np.median(steps[sound])) if sound.any() else 1 / rate
@@ -92,6 +92,12 @@ class Timeline:
             index -= 1
         return int(numbers[index])
 
+    def keyframe_with(self, stamp: int) -> int:
+        """Like `number_of`, for a keyframe, which may share its stamp with frames before it."""
+        first = self.number_of(stamp)
+        following = self.keyframes[np.searchsorted(self.keyframes, first) :][:1]
+        return int(following[0]) if len(following) and self.stamps[following[0]] == stamp else first
+
     @cached_property
     def _by_stamp(self) -> tuple[np.ndarray, np.ndarray]:
         numbers = np.argsort(self.stamps, kind="stable")
@@ -108,7 +114,13 @@ def _steps(stamps: np.ndarray) -> np.ndarray:
         ],
         int,
     )
-    steps = np.diff(np.concatenate([np.sort(run) for run in np.split(stamps, restarts)]))
+    steps = np.diff(np.concatenate([_rising(run) for run in np.split(stamps, restarts)]))
     # The step before is doubted too, since one garbled stamp far ahead looks like a restart.
     steps[restarts - 1] = steps[np.maximum(restarts - 2, 0)] = 0
     return steps
+
+
+def _rising(stamps: np.ndarray) -> np.ndarray:
+    """In order. Frames with the same stamp share the time until the next, so that nothing after them drifts."""
+    distinct, firsts = np.unique(np.sort(stamps), return_index=True)
+    return np.interp(np.arange(len(stamps)), firsts, distinct)
