@@ -39,6 +39,13 @@ def test_contrast_turns_about_the_pictures_mean(renderer, ink):
     assert_same_picture(drawn, 2 * plain - plain.mean(), "contrast", levels=2)
 
 
+def test_one_renderer_draws_at_any_size_in_turn(renderer):
+    atoms = AtomSet([np.full((30, 40), 200, np.uint8)], ink=False)
+    for width in range(16, 40):
+        mix = Mix(Rect(0, 0, width, 20), atoms, np.array([0.5]))
+        assert (renderer.picture(Scene.plain((width, 20), [mix]))[..., 0] == 100).all()
+
+
 def test_tiles_are_filtered_and_do_not_bleed(renderer):
     stripes = np.tile(np.array([0, 255], np.uint8), (120, 100))
     atoms = AtomSet([stripes, np.full_like(stripes, 255), np.zeros_like(stripes)], ink=False)

@@ -28,6 +28,7 @@ def main() -> None:
     if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
         arguments.insert(0, "play")
 
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     try:
         sys.exit(app(arguments, prog_name="latent-cinema", standalone_mode=False))

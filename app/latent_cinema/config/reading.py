@@ -53,7 +53,8 @@ def parse_yaml(text: str | bytes, origin: str) -> Any:
             problem = "a backslash between double quotes; use single quotes or forward slashes"
         elif "mapping values" in problem:
             problem = (
-                "check the indentation, the space after each colon, and quotes round a value with a colon"
+                "check the indentation, that each colon has a plain space after it (not a no-break one), "
+            problem += "and that a value with a colon is in quotes"
             )
         raise UserError(f"{origin}{line}: {problem}.") from None
 

@@ -125,6 +125,7 @@ class _Canvas:
         check_size(context, size)
         self._pixels = context.renderbuffer(size, 4)
         self.target = context.framebuffer(self._pixels)
+        self.target.use()  # moderngl would go on binding the canvas that this one replaces, even once released
 
     def release(self) -> None:
         self.target.release()

@@ -143,8 +143,8 @@ def _column_counts(tiles: int) -> list[int]:
 
 
 def _merit(boxes: dict[Hashable, Box], number: int) -> float:
-    """A mean of the widths in which the ghost counts most, since it is the work."""
-    powers: dict[Hashable, float] = {"original": 1.0, ("mix", number): 2.0, ("tiles", number): 1.2}
+    """A mean of the widths in which the ghost and its atoms count most, since they are the work."""
+    powers: dict[Hashable, float] = {"original": 1.0, ("mix", number): 2.0, ("tiles", number): 2.0}
     terms = [(max(boxes[name][2], 0), power) for name, power in powers.items() if name in boxes]
     return math.prod(width**power for width, power in terms) ** (1 / sum(power for _, power in terms))
 

@@ -60,6 +60,8 @@ class Window:
 
     def set_fullscreen(self, fullscreen: bool) -> None:
         self.native.set_fullscreen(fullscreen)
+        # On X11 this is a new window, which never sees the key's release and would ignore its next press.
+        getattr(self.native, "pressed_keys", set()).clear()
         self.native.activate()
 
     @property
