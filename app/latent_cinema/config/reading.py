@@ -54,7 +54,7 @@ def parse_yaml(text: str | bytes, origin: str) -> Any:
         elif "mapping values" in problem:
             problem = (
                 "check the indentation, that each colon has a plain space after it (not a no-break one), "
-            problem += "and that a value with a colon is in quotes"
+                "and that a value with a colon is in quotes"
             )
         raise UserError(f"{origin}{line}: {problem}.") from None
 
