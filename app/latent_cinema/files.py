@@ -45,6 +45,11 @@ def refuse_to_overwrite(output: Path, *inputs: Path | None) -> None:
             raise UserError(f"{output} is an input of this command. Choose another name for the output.")
 
 
+def typed_path(path: Path, folder: Path = Path()) -> Path:
+    """Absolute, counted from `folder`, with `~` for home. `Path.expanduser` would fail on a file named ~old.mp4."""
+    return (folder / os.path.expanduser(path)).absolute()  # noqa: PTH111
+
+
 def make_folder(folder: Path) -> Path:
     """Create a folder and its parents, if they are not there."""
     try:

@@ -11,7 +11,7 @@ import platformdirs
 from latent_cinema.config.reading import parse_yaml, read_mapping, validated
 from latent_cinema.config.settings import Settings
 from latent_cinema.errors import UserError
-from latent_cinema.files import bundled
+from latent_cinema.files import bundled, typed_path
 
 DEFAULT_FILE = Path("installation.yaml")
 
@@ -57,7 +57,7 @@ def locate(named: Path | None) -> Path:
         named = DEFAULT_FILE if DEFAULT_FILE.exists() else bundled("assets/demo.mp4")
     elif named.is_dir():
         named = named / DEFAULT_FILE
-    return named.expanduser().absolute()
+    return typed_path(named)
 
 
 def is_settings_file(path: Path) -> bool:
@@ -83,7 +83,7 @@ def piece_from(
         for change in changes:
             _apply(change, typed)
         settings = validated(Settings, typed, "The command line", folder)
-    return Piece(settings, written, file, score_folder and score_folder.expanduser().absolute())
+    return Piece(settings, written, file, score_folder and typed_path(score_folder))
 
 
 def _apply(change: str, typed: dict[str, Any]) -> None:

@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+from latent_cinema.files import typed_path
+
 _TIMECODE = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d*)?|\.\d+)")
 _WITH_UNIT = re.compile(r"(\d+(?:\.\d*)?)\s*(s|sec|seconds?|m|min|minutes?|h|hours?)")
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600}
@@ -103,8 +105,7 @@ def timecode(seconds: float, decimals: int = 3) -> str:
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = (info.context or {}).get("folder", Path())
-    return (folder / path.expanduser()).absolute()
+    return typed_path(path, (info.context or {}).get("folder", Path()))
 
 
 Seconds = Annotated[float, BeforeValidator(parse_seconds), Field(ge=0)]

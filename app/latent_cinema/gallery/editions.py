@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from latent_cinema.config.piece import Piece, is_settings_file, piece_from
 from latent_cinema.config.reading import read_mapping
 from latent_cinema.errors import UserError
-from latent_cinema.files import replacing
+from latent_cinema.files import replacing, typed_path
 from latent_cinema.gallery.journal import without_secrets
 from latent_cinema.gallery.records import Records
 
@@ -37,7 +37,7 @@ class Editions:
     def __init__(self, records: Records, changes: Sequence[str], score_folder: Path | None) -> None:
         self.file = records.piece if is_settings_file(records.piece) else None
         self.changes = list(changes)
-        self.score_folder = score_folder and score_folder.expanduser().absolute()
+        self.score_folder = score_folder and typed_path(score_folder)
         self.choice = Choice(None)
         self.needs_mending = False
         """Nothing can be played, and no late drive would change that."""

@@ -20,7 +20,6 @@ from latent_cinema.precompute.prepare import Replace, prepare
 from latent_cinema.precompute.score import Score
 from latent_cinema.show.compose import Composer, FilmPicture
 from latent_cinema.show.state import State
-from latent_cinema.show.text import font
 
 log = logging.getLogger(__name__)
 
@@ -68,8 +67,6 @@ class Work:
 def open_work(piece: Piece, replace: Replace = "stale") -> Work:
     """Prepares first, where the score is missing or stale."""
     settings = piece.settings
-    if settings.subtitles.font:
-        font(12, settings.subtitles.font)
     score, path, is_new = prepare(piece, replace)
     names = _names(piece, len(score.sizes))
     composer = Composer(score, settings, names, subtitles_of(piece, score, path.parent / "cache"))

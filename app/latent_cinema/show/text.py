@@ -3,24 +3,30 @@
 from functools import lru_cache
 from pathlib import Path
 
-import font_source_sans_pro
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from latent_cinema.config.values import Rect
-from latent_cinema.errors import UserError
+from latent_cinema.media.glyphs import open_font
 from latent_cinema.show.scene import Picture
 
 Colour = tuple[int, int, int]
 WHITE, DIM, ACCENT = (240, 240, 240), (150, 150, 150), (255, 190, 90)
+DICTIONARY_COLOURS: tuple[Colour, ...] = (
+    (110, 184, 255),
+    (126, 217, 150),
+    (240, 140, 190),
+    (235, 220, 120),
+    (180, 150, 255),
+    (100, 220, 215),
+    (235, 160, 120),
+    (200, 200, 200),
+)
 
 
 @lru_cache(maxsize=16)
 def font(size: int, path: Path | None = None) -> ImageFont.FreeTypeFont:
-    try:
-        return ImageFont.truetype(path or font_source_sans_pro.SourceSansPro, max(size, 6))
-    except OSError:
-        raise UserError(f"Cannot read the font {path}. It should be a TTF or OTF file.") from None
+    return open_font(max(size, 6), path)
 
 
 @lru_cache(maxsize=256)

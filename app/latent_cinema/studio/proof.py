@@ -12,7 +12,7 @@ from latent_cinema.errors import UserError
 from latent_cinema.files import replacing
 from latent_cinema.maths.pictures import Size, resized
 from latent_cinema.precompute.score import Score
-from latent_cinema.show.text import DIM, WHITE, Colour, font
+from latent_cinema.show.text import DICTIONARY_COLOURS, DIM, WHITE, Colour, font
 from latent_cinema.studio.charts import Charts
 
 log = logging.getLogger(__name__)
@@ -26,16 +26,6 @@ _LABEL, _HEADING, _TITLE = 17, 28, 44
 _LABEL_ROW, _HEADING_ROW, _TOP = 34, 48, 150
 _ENVELOPE, _ERROR, _AXIS_ROW, _BETWEEN = 150, 72, 30, 36
 _PICK_ROW = 12
-_COLOURS: list[Colour] = [
-    (255, 190, 90),
-    (110, 190, 245),
-    (120, 215, 160),
-    (235, 135, 170),
-    (235, 230, 120),
-    (175, 150, 245),
-    (245, 125, 85),
-    (110, 225, 225),
-]
 
 
 def leave_proof_sheet(score: Score, score_path: Path, is_new: bool) -> Path | None:
@@ -76,7 +66,7 @@ def draw_proof_sheet(score: Score) -> Image.Image:
     if own_atoms:
         rows = [
             (score.pool, DIM),
-            *zip((score.frames[part] for part in score.columns), _COLOURS, strict=False),
+            *zip((score.frames[part] for part in score.columns), DICTIONARY_COLOURS, strict=False),
         ]
         for row, (frames, colour) in enumerate(rows):
             charts.marks(y + row * _PICK_ROW + 3, _PICK_ROW - 3, score.timeline.times[frames], colour)
@@ -85,7 +75,7 @@ def draw_proof_sheet(score: Score) -> Image.Image:
 
     worst = math.ceil(10 * max(float(score.errors.max()), 0.01)) / 10
     for number, (part, grid, error) in enumerate(zip(score.columns, grids, score.error, strict=True)):
-        colour, count = _COLOURS[number % len(_COLOURS)], _counted(score.sizes[number], "atom")
+        colour, count = DICTIONARY_COLOURS[number], _counted(score.sizes[number], "atom")
         legend = f"{count}, error {error:.3f}. The graph is its error over time, from 0 to {worst:g}."
         _heading(draw, y, f"Dictionary {number + 1}", colour, legend)
         _tiles(sheet, score, part, y + _HEADING_ROW, columns, tile)

@@ -108,9 +108,7 @@ class Speaker:
         if clock.pace != 1 or state.closed:
             self._silence()
             return
-        volume = (
-            0.0 if state.muted or state.blackout else state.levels["volume"] ** 2
-        )  # the ear is not linear
+        volume = 0.0 if state.muted or state.blackout else state.levels["volume"]
         if self._playing is None or abs(self._began + self._playing.time - clock.elapsed()) > _ADRIFT_SECONDS:
             self._start(volume)
         elif self._playing.volume != volume:

@@ -16,16 +16,6 @@ from latent_cinema.studio.curate.layout import bottom_of, contains, right_of
 Point = tuple[int, int]
 BLACK, WELL, BUTTON, HOVERED, FAINT = (0, 0, 0), (20, 20, 22), (42, 42, 46), (74, 74, 80), (92, 92, 96)
 ALARM = (255, 96, 88)
-DICTIONARY_COLOURS: tuple[Colour, ...] = (
-    (110, 184, 255),
-    (126, 217, 150),
-    (240, 140, 190),
-    (235, 220, 120),
-    (180, 150, 255),
-    (100, 220, 215),
-    (235, 160, 120),
-    (200, 200, 200),
-)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from latent_cinema.config.values import Rect
 from latent_cinema.precompute.sources import FolderSource
 from latent_cinema.show.glow import lit
 from latent_cinema.show.scene import Mix, Picture, Tiles
-from latent_cinema.show.text import ACCENT, DIM, WHITE
+from latent_cinema.show.text import ACCENT, DICTIONARY_COLOURS, DIM, WHITE
 from latent_cinema.studio.curate.board import Atom, Place
-from latent_cinema.studio.curate.canvas import ALARM, BLACK, DICTIONARY_COLOURS, FAINT, WELL, Canvas
+from latent_cinema.studio.curate.canvas import ALARM, BLACK, FAINT, WELL, Canvas
 from latent_cinema.studio.curate.editor import Action, Editor
 from latent_cinema.studio.curate.layout import Column, Layout, bottom_of, right_of
 

@@ -9,8 +9,8 @@ from latent_cinema.config.values import Rect, timecode
 from latent_cinema.maths.pictures import Size
 from latent_cinema.show.panels import skyline
 from latent_cinema.show.scene import Picture
-from latent_cinema.show.text import ACCENT, DIM, WHITE
-from latent_cinema.studio.curate.canvas import DICTIONARY_COLOURS, FAINT, WELL, Canvas, Point
+from latent_cinema.show.text import ACCENT, DICTIONARY_COLOURS, DIM, WHITE
+from latent_cinema.studio.curate.canvas import FAINT, WELL, Canvas, Point
 from latent_cinema.studio.curate.editor import Action, Editor
 from latent_cinema.studio.curate.fitting import ErrorCurve
 from latent_cinema.studio.curate.layout import Layout, bottom_of

@@ -6,12 +6,11 @@ from latent_cinema.config.values import Rect
 from latent_cinema.maths.pictures import Size
 from latent_cinema.show.panels import grown, key_list
 from latent_cinema.show.scene import Picture, Scene
-from latent_cinema.show.text import ACCENT, DIM, WHITE, lettering, placed, wrapped
+from latent_cinema.show.text import ACCENT, DICTIONARY_COLOURS, DIM, WHITE, lettering, placed, wrapped
 from latent_cinema.studio.curate.board import Place
 from latent_cinema.studio.curate.canvas import (
     ALARM,
     BLACK,
-    DICTIONARY_COLOURS,
     FAINT,
     WELL,
     Canvas,
