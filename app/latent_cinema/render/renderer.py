@@ -89,7 +89,7 @@ class Renderer:
             instances = np.column_stack([item.rects, atlas.sources, item.glow, np.ones(len(item.glow))])
         elif isinstance(item, Mix):
             texture, exact = mixers[item].texture, mixers[item].size == item.rect[2:]
-            instances = np.array([[*item.rect, *mixers[item].source, 1, 1]])
+            instances = np.array([[*item.rect, *_WHOLE, 1, 1]])
         else:
             texture = self._pictures[item.pixels]
             translucent, exact = (
