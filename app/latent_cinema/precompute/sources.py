@@ -1,6 +1,5 @@
 """What atoms can come from: a film, or a folder of pictures. Each is a numbered run of grey pictures."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,12 +21,17 @@ from latent_cinema.media.survey import survey
 from latent_cinema.media.timeline import Timeline
 from latent_cinema.precompute.cache import Arrays, cached, digest, read_arrays, write_arrays
 from latent_cinema.precompute.score import timeline_arrays, timeline_from
-from latent_cinema.precompute.thumbnails import Thumbnails, decode_thumbnails, runs, thumbnail_size
+from latent_cinema.precompute.thumbnails import (
+    WORKERS,
+    Thumbnails,
+    decode_thumbnails,
+    for_each_run,
+    thumbnail_size,
+)
 from latent_cinema.progress import progress_bar
 
 _MEMORY_SECONDS = 0.5
 """How far back a frame's novelty looks."""
-_MOST_READERS = 4
 
 
 class Source(ABC):
@@ -62,9 +66,8 @@ class Source(ABC):
                 report(next(done))
 
             # One plain decoder on each core beats one threaded decoder, which works ahead of every target.
-            readers = min(os.cpu_count() or 1, _MOST_READERS, len(missing)) or 1
-            parts = [part.tolist() for part in np.array_split(missing, 2 * readers) if len(part)]
-            with ThreadPoolExecutor(readers) as pool:
+            parts = [part.tolist() for part in np.array_split(missing, 3 * WORKERS) if len(part)]
+            with ThreadPoolExecutor(WORKERS) as pool:
                 list(pool.map(lambda part: self._fetch(part, size, keep), parts))
         return pictures
 
@@ -114,13 +117,14 @@ class FilmSource(Source):
         threshold = contour_threshold(self.thumbnails[evenly(np.arange(total), 128)])
         memory = max(1, round(self.timeline.rate * _MEMORY_SECONDS))
         envelope = np.empty(total, np.float32)
-        with progress_bar("Measuring novelty", total) as report:
-            for run in runs(range(total)):
-                frames = self.thumbnails[range(max(run.start - memory, 0), run.stop)]
-                envelope[run.start : run.stop] = novelty(contour_histograms(frames, threshold), memory)[
-                    -len(run) :
-                ]
-                report(run.stop)
+
+        def measure(run: range) -> None:
+            frames = self.thumbnails[range(max(run.start - memory, 0), run.stop)]
+            envelope[run.start : run.stop] = novelty(contour_histograms(frames, threshold), memory)[
+                -len(run) :
+            ]
+
+        for_each_run(range(total), measure, "Measuring novelty")
         return {"envelope": envelope}
 
     def label(self, number: int) -> str:

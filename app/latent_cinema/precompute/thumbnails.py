@@ -1,12 +1,15 @@
 """The small grey frames that all analysis reads. They stay on disk, so memory does not grow with the film."""
 
 import logging
+import os
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from latent_cinema.files import replacing
 from latent_cinema.maths.envelope import CELL
@@ -20,6 +23,7 @@ from latent_cinema.progress import progress_bar
 log = logging.getLogger(__name__)
 
 _PIXELS = 128 * 72
+WORKERS = min(os.cpu_count() or 1, 4)
 RUN = 1024
 """The most frames that any stage holds at once."""
 
@@ -57,6 +61,20 @@ def runs(frames: range) -> Iterator[range]:
     parts = -(-len(frames) // RUN)
     for part in range(parts):
         yield frames[part * len(frames) // parts : (part + 1) * len(frames) // parts]
+
+
+def for_each_run(frames: range, job: Callable[[range], None], label: str) -> None:
+    """Do `job` on all the cores. That is quicker than sharing each matrix product among them."""
+    with (
+        threadpool_limits(1),
+        ThreadPoolExecutor(WORKERS) as pool,
+        progress_bar(label, len(frames)) as report,
+    ):
+        try:
+            for run, _ in zip(runs(frames), pool.map(job, runs(frames)), strict=True):
+                report(run.stop - frames.start)
+        finally:
+            pool.shutdown(cancel_futures=True)  # or Ctrl+C would wait for the whole film
 
 
 def decode_thumbnails(film: Path, geometry: Geometry, thumbnails: Thumbnails) -> Timeline:

@@ -20,7 +20,7 @@ from latent_cinema.precompute.recipe import Recipe
 from latent_cinema.precompute.score import FORMAT, Score
 from latent_cinema.precompute.selection import allowed_frames, draft_dictionaries, find_pool
 from latent_cinema.precompute.sources import FilmSource, FolderSource, Source
-from latent_cinema.precompute.thumbnails import runs
+from latent_cinema.precompute.thumbnails import for_each_run
 from latent_cinema.progress import progress_bar
 
 log = logging.getLogger(__name__)
@@ -152,11 +152,11 @@ class Workshop:
         fitter, loop = self.fitter(dictionaries), self.loop
         weights = np.empty((len(loop), sum(map(len, dictionaries))), np.float32)
         errors = np.empty((len(loop), len(dictionaries)), np.float32)
-        energy = 0.0
-        with progress_bar("Fitting the weights", len(loop)) as report:
-            for run in runs(loop):
-                rows = slice(run.start - loop.start, run.stop - loop.start)
-                weights[rows], errors[rows], energies = fitter.fit(self.film.thumbnails[run])
-                energy += energies.sum()
-                report(rows.stop)
-        return weights, np.sqrt(errors / np.float32(max(energy / len(loop), 1)))
+        energies = np.empty(len(loop))
+
+        def fit(run: range) -> None:
+            rows = slice(run.start - loop.start, run.stop - loop.start)
+            weights[rows], errors[rows], energies[rows] = fitter.fit(self.film.thumbnails[run])
+
+        for_each_run(loop, fit, "Fitting the weights")
+        return weights, np.sqrt(errors / np.float32(max(energies.mean(), 1)))
