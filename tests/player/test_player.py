@@ -152,3 +152,12 @@ def test_levels_and_calibration_are_kept_and_blackout_and_pause_are_not(installa
         assert player.report()["state"] == "playing"
     with Player(open_work(open_piece(installation("contrast: 2")))) as player:
         assert player.state.levels["contrast"] == 2, "an edit of the YAML wins"
+
+
+def test_a_broken_calibration_file_stops_nothing_and_is_not_lost(installation, caplog):
+    Path("installation.calibration.yaml").write_text("projectors: {centre: {gamma: two}}")
+    with Player(open_work(open_piece(installation()))) as player:
+        player.press("9")
+    assert "gamma" in caplog.text
+    assert "two" in Path("installation.calibration.unreadable.yaml").read_text()
+    assert "0.95" in Path("installation.calibration.yaml").read_text()

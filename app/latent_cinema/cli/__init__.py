@@ -25,6 +25,11 @@ def main() -> None:
     for name, command in COMMANDS.items():
         app.command(name)(command)
     arguments = sys.argv[1:]
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"Latent Cinema {version('latent-cinema')}")
+        return
     if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
         arguments.insert(0, "play")
 
@@ -32,7 +37,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     try:
         sys.exit(app(arguments, prog_name="latent-cinema", standalone_mode=False))
-    except UserError as error:
+    except (UserError, OSError) as error:  # an OSError here is a drive or a permission, and names its file
         sys.exit(str(error))
     except typer.Abort:
         sys.exit(130)

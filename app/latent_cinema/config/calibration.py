@@ -1,5 +1,6 @@
 """What the technician sets from the keyboard. It has a file of its own, so the commented YAML is never rewritten."""
 
+import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from pydantic import AfterValidator, Field
 from latent_cinema.config.reading import read_mapping, validated
 from latent_cinema.config.settings import Side
 from latent_cinema.config.values import Section
+from latent_cinema.errors import UserError
 from latent_cinema.files import make_folder, replacing
 
 Point = tuple[float, float]
@@ -65,5 +67,10 @@ def read_calibration(path: Path) -> Calibration:
 def write_calibration(calibration: Calibration, path: Path) -> None:
     body = yaml.safe_dump(calibration.model_dump(mode="json"), default_flow_style=None, sort_keys=False)
     make_folder(path.parent)
+    try:
+        read_calibration(path)
+    except UserError:  # an afternoon's work may be in it, behind one typing mistake
+        with replacing(path.with_suffix(".unreadable.yaml")) as scratch:
+            shutil.copyfile(path, scratch)
     with replacing(path) as scratch:
         scratch.write_text(_HEADER + body, encoding="utf-8")
