@@ -1,6 +1,7 @@
 """The commands that play the piece and try the camera's model."""
 
 import json
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -60,7 +61,7 @@ def play(
             player,
             windowed=windowed or size is not None,
             size=window_size or windows.DEFAULT_SIZE,
-            seconds=length,
+            seconds=math.inf if length is None else length,
             attendants=remote,
         )
     if report:

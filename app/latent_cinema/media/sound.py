@@ -110,7 +110,7 @@ def _placed(track: Soundtrack, start: float) -> Iterator[tuple[int, np.ndarray]]
         for frame in _decoded(container, stream):
             if resampler is None or form != (frame.format.name, frame.layout.name, frame.rate):
                 # Into integers, FFmpeg scales a surround mix so that it cannot clip.
-                resampler = av.AudioResampler("s16", "stereo", RATE)
+                resampler = av.AudioResampler("s16", "stereo", RATE, threads=1)
                 form = frame.format.name, frame.layout.name, frame.rate
             stamped = round(((frame.time or 0) - start) * RATE)
             if position is None or _SLACK < stamped - position < LONGEST_HOLD * RATE:

@@ -75,7 +75,6 @@ class Lobby:
             self.close()
             return
         if self._feed is None:
-            self._fitter = LiveFitter(self._score, self._settings.fit)
             self._feed = CameraFeed(self._settings, self._score.geometry.aspect, self._receive)
         if self._ignored != state.ignore:
             self._ignored = state.ignore
@@ -85,7 +84,7 @@ class Lobby:
 
     def _receive(self, seen: Observation) -> None:
         """On the camera's thread."""
-        assert self._fitter
+        self._fitter = self._fitter or LiveFitter(self._score, self._settings.fit)
         before = self._newest
         weights = self._fitter.weights(seen) if self._fitting or before is None else before.weights
         lights = lit(weights)

@@ -1,6 +1,7 @@
 """The player's main loop. It is paced by the clock, never by the screen's flips."""
 
 import gc
+import math
 import signal
 import time
 from collections.abc import Callable, Sequence
@@ -18,6 +19,8 @@ Attendant = Callable[[Player], None]
 DEFAULT_SIZE = (1280, 720)
 _KEY_POLL_SECONDS = 0.008
 _CLOSED_POLL_SECONDS = 0.1
+_SWEEP_SECONDS = 10.0
+"""PyAV's filter graphs hold threads and frames in reference cycles, which Python alone is slow to collect."""
 
 
 def play(
@@ -25,7 +28,7 @@ def play(
     *,
     windowed: bool = False,
     size: Size = DEFAULT_SIZE,
-    seconds: float | None = None,
+    seconds: float = math.inf,
     attendants: Sequence[Attendant] = (),
 ) -> dict[str, Any]:
     """Until the quit key, SIGTERM or SIGINT, or for `seconds` from the first picture. Returns the last report.
@@ -35,18 +38,21 @@ def play(
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signals.append(number))
-    state, end = player.state, None
+    state, began, swept = player.state, None, 0.0
     with closing(Speaker(player)), closing(Stage(player, size, windowed=windowed)) as stage:
-        gc.freeze()  # a full collection through everything imported would cost a frame
-        while not (state.quit or signals or (end is not None and time.monotonic() >= end)):
+        while not (state.quit or signals or (began is not None and time.monotonic() - began >= seconds)):
             stage.handle_events()
             for attend in attendants:
                 attend(player)
             if player.advance():
                 stage.draw()
                 player.presented()
-                if end is None and seconds is not None:
-                    end = time.monotonic() + seconds
+                if began is None:
+                    began = swept = time.monotonic()
+                    gc.freeze()  # a collection through everything imported would cost a frame
+                elif time.monotonic() - swept > _SWEEP_SECONDS:
+                    swept = time.monotonic()
+                    gc.collect()
             else:
                 player.wait(_CLOSED_POLL_SECONDS if state.closed else _KEY_POLL_SECONDS)
         return player.report()
