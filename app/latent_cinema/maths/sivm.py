@@ -17,7 +17,8 @@ def sivm(points: np.ndarray, count: int, seed: int, tolerance: float = 0.0, roun
     """
     centred = points - points.mean(axis=0)  # smaller numbers lose less in the subtractions to come
     gram = centred @ centred.T
-    rng, left, picks = np.random.default_rng(seed), np.arange(len(points)), []
+    rng, left = np.random.default_rng(seed), np.arange(len(points))
+    picks: list[int] = []
     for share in np.array_split(np.arange(min(count, len(points))), rounds):
         if len(share):
             rows = _simplex(gram[np.ix_(left, left)] if picks else gram, len(share), rng, tolerance)
