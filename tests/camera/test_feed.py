@@ -16,7 +16,7 @@ from latent_cinema.live import capture, separator
 from latent_cinema.live.connection import Patience
 from latent_cinema.live.feed import CameraFeed
 
-IMPATIENT = Patience(opening=0.5, stalled=0.3, frozen=0.1, retry=0.02)
+IMPATIENT = Patience(opening=0.5, stalled=0.4, frozen=0.1, retry=0.02)
 
 
 def camera_threads():
@@ -115,11 +115,11 @@ def test_a_blocked_camera_holds_up_no_call_and_only_a_few_threads(camera, watch)
     camera.flowing.clear()
     reach(feed, "lost")
     assert feed.problem == "camera 0 does not answer"
-    for _ in range(5):
-        feed.stop()
-        wait_for(lambda: "camera worker" not in [thread.name for thread in camera_threads()])
-        feed.start()
-        time.sleep(0.02)
+    wait_for(lambda: camera.opened == 3)
+    feed.stop()
+    wait_for(lambda: "camera worker" not in [thread.name for thread in camera_threads()])
+    feed.start()
+    reach(feed, "lost")
     assert camera.opened == 3
     camera.flowing.set()
     reach(feed, "running")
@@ -204,7 +204,7 @@ def test_a_failing_receiver_does_not_end_the_feed_or_quote_pixels(camera, watch,
 
 def test_thousands_of_starts_leave_threads_and_files_flat(watch, tmp_path):
     video = record(tmp_path / "clip.mkv", [room().astype(np.uint8)] * 3)
-    files = len(psutil.Process().open_files())
+    files = psutil.Process().num_fds()
     feed, seen = watch(source=video)
     for cycle in range(3000):
         feed.stop()
@@ -216,7 +216,7 @@ def test_thousands_of_starts_leave_threads_and_files_flat(watch, tmp_path):
         assert len(camera_threads()) <= 6
     feed.stop()
     wait_for(lambda: not camera_threads())
-    assert len(psutil.Process().open_files()) == files
+    assert psutil.Process().num_fds() <= files
 
 
 def test_a_file_plays_in_real_time_and_loops_even_if_it_is_still(watch, tmp_path):

@@ -25,6 +25,8 @@ class Patience:
 
 # A blocked read cannot be interrupted, so its thread is left behind until it returns. This bounds them.
 _MAX_READERS = 3
+# Seconds that a closed reader is given to release the device, which can be open only once.
+_RELEASE = 0.25
 
 
 class CameraLost(Exception):
@@ -125,7 +127,7 @@ class Connection:
         self._patience = patience
         self._reader: _Reader | None = None
         self._left_behind: list[threading.Thread] = []
-        self._retry_at = 0.0
+        self._retry_at = self._closed_at = 0.0
         self._checksum: int | None = None
         self._changed_at = 0.0
         self._frozen = False
@@ -155,13 +157,18 @@ class Connection:
         if self._reader:
             self._reader.close()
             self._left_behind.append(self._reader.thread)
+            self._closed_at = time.monotonic()
         self._reader, self._retry_at = None, 0.0
 
     def _connect(self) -> _Reader | None:
         self._left_behind = [thread for thread in self._left_behind if thread.is_alive()]
-        if time.monotonic() >= self._retry_at and len(self._left_behind) < _MAX_READERS:
-            self._reader = _Reader(self._camera)
-            self._changed_at = time.monotonic()
+        now = time.monotonic()
+        if now < self._retry_at or (self._left_behind and now < self._closed_at + _RELEASE):
+            return None
+        if len(self._left_behind) >= _MAX_READERS:
+            self._retry_at = now + self._patience.retry
+            raise CameraLost("does not answer")
+        self._reader, self._changed_at = _Reader(self._camera), now
         return self._reader
 
     def _is_frozen(self, arrived: float, frame: np.ndarray) -> bool:

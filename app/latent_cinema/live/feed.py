@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -106,9 +107,11 @@ class CameraFeed:
                 self._presence = Presence(self._settings)
                 self._report("lost", f"{self._settings.source_label} {lost}")
             except Exception as error:
-                # The film must play on. Only the kind is told, as an exception's text may quote an array.
+                # The film must play on. Only kind and place are told, as an exception's text may quote pixels.
                 self.relearn()
-                self._report("lost", f"a frame could not be processed ({type(error).__name__})")
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                fault = f"{type(error).__name__} in {place.name}, line {place.lineno}"
+                self._report("lost", f"a frame could not be processed ({fault})")
 
     def _still_wanted(self) -> bool:
         with self._lock:
