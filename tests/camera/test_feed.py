@@ -156,9 +156,10 @@ def test_a_camera_returns_under_a_new_number_and_size(camera, watch, tmp_path):
 
 
 def test_a_slow_reader_gets_the_newest_frame(camera, watch):
-    behind = []
+    behind, numbers = [], []
 
     def read_slowly(observation):
+        numbers.append(observation.number)
         behind.append((bisect.bisect(camera.sent_at, observation.arrived), camera.sent))
         wait_for(lambda: camera.sent >= behind[-1][1] + 5 or feed.status == "off")
 
@@ -166,6 +167,9 @@ def test_a_slow_reader_gets_the_newest_frame(camera, watch):
     wait_for(lambda: len(behind) > 4)
     for (_, sent_before), (number, _) in pairwise(behind[:5]):
         assert number >= sent_before + 4
+    assert all(after - before >= 4 for before, after in pairwise(numbers[:5])), (
+        "those passed over are counted"
+    )
 
 
 def test_stop_releases_the_camera_and_keeps_the_room(camera, watch):

@@ -42,6 +42,9 @@ class _Reader:
         self._newest: tuple[float, np.ndarray] | None = None
         self._problem: str | None = None
         self._closed = threading.Event()
+        self._arrivals = 0.0
+        self.taken = 0
+        """How many frames had come when the last was taken, those passed over included."""
         self.is_recording = False
         self.has_delivered = False
         self.heard_at = time.monotonic()
@@ -53,6 +56,7 @@ class _Reader:
             newest, self._newest = self._newest, None
             if newest is None and self._problem:
                 raise CameraLost(self._problem)
+            self.taken = round(self._arrivals)
             return newest
 
     def close(self) -> None:
@@ -99,17 +103,20 @@ class _Reader:
         """Deliver a recording in real time from the moment `start`, and return the moment that it ends."""
         end, interval = start, 1 / frame_rate(capture)
         for seconds, frame in recorded_frames(capture):
-            # After a hold-up, carry on from here and do not rush through what was missed.
-            start = max(start, time.monotonic() - seconds - interval)
+            # After a hold-up, carry on from here and do not rush through what was missed. It is still counted,
+            # since a camera would not have waited.
+            held_up = max(time.monotonic() - start - seconds - interval, 0)
+            start += held_up
             self.heard_at = start + seconds
             if self._closed.wait(start + seconds - time.monotonic()):
                 break
-            self._deliver(frame)
+            self._deliver(frame, missed=held_up / interval)
             end = start + seconds + interval
         return end
 
-    def _deliver(self, frame: np.ndarray) -> None:
+    def _deliver(self, frame: np.ndarray, missed: float = 0) -> None:
         with self._changed:
+            self._arrivals += 1 + missed
             self.heard_at = time.monotonic()
             self.has_delivered = True
             self._newest = self.heard_at, frame
@@ -131,6 +138,8 @@ class Connection:
         self._checksum: int | None = None
         self._changed_at = 0.0
         self._frozen = False
+        self.number = 0
+        """That of the frame last given, from 1. It skips those that came while no one was asking."""
 
     def newest(self, timeout: float) -> tuple[float, np.ndarray] | None:
         """The newest BGR frame not yet taken and when it arrived, or None. Raises `CameraLost`."""
@@ -139,7 +148,8 @@ class Connection:
             time.sleep(timeout)
             return None
         try:
-            newest = reader.take(timeout)
+            before, newest = reader.taken, reader.take(timeout)
+            self.number += reader.taken - before
             if newest is None:
                 limit = self._patience.stalled if reader.has_delivered else self._patience.opening
                 if time.monotonic() - reader.heard_at > limit:

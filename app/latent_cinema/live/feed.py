@@ -29,6 +29,8 @@ class Observation:
 
     arrived: float
     """`time.monotonic()` when the frame came from OpenCV."""
+    number: int
+    """Counts the camera's frames from 1, so a gap is frames that were never processed."""
     picture: np.ndarray
     """uint8 (height, width, 3) RGB, mirrored and cropped."""
     matte: np.ndarray
@@ -130,7 +132,9 @@ class CameraFeed:
         present = self._presence.update(self._separator.area, arrived)
         background, residual = self._separator.explain() if self.tuning else (None, None)
         if self.status != "off":
-            self._on_observation(Observation(arrived, picture, matte, present, background, residual))
+            self._on_observation(
+                Observation(arrived, self._connection.number, picture, matte, present, background, residual)
+            )
         self._report("learning" if self._separator.learning else "running")
 
     def _report(self, status: str, problem: str | None = None) -> None:

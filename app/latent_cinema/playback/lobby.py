@@ -23,7 +23,6 @@ _STALE_SECONDS = 1.0
 
 class _Fitted(NamedTuple):
     seen: Observation
-    number: int
     weights: np.ndarray
     lights: np.ndarray
 
@@ -91,7 +90,7 @@ class Lobby:
         if before:
             kept = math.exp(-2 * max(seen.arrived - before.seen.arrived, 0) / EASE_SECONDS)
             lights = kept * before.lights + (1 - kept) * lights
-        self._newest = _Fitted(seen, before.number + 1 if before else 1, weights, lights)
+        self._newest = _Fitted(seen, weights, lights)
         self._on_frame()
 
 

@@ -168,8 +168,8 @@ class Player:
         )
         if not self.state.closed:
             self.meter.presented(self._live_frame() or self._tick)
-        if self._visitors and self._visitors.number != self._camera_drawn:
-            self._camera_drawn = self._visitors.number
+        if self._visitors and self._visitors.seen.number != self._camera_drawn:
+            self._camera_drawn = self._visitors.seen.number
             self.meter.camera_drawn(self._visitors.seen.arrived)
 
     def save_still(self, pixels: np.ndarray) -> None:
@@ -220,12 +220,12 @@ class Player:
 
     def _live_frame(self) -> int | None:
         """The camera frame's number, from 1, while the camera has wholly taken the film's place."""
-        return self._visitors.number if self._visitors and self._visitors.live == 1 else None
+        return self._visitors.seen.number if self._visitors and self._visitors.live == 1 else None
 
     def _showing(self) -> tuple[object, ...]:
         """Differs whenever the picture would."""
         film = None if self._live_frame() or self.state.closed else self._tick
-        return film, self._visitors and self._visitors.number, self.state.notice, self.state.closed
+        return film, self._visitors and self._visitors.seen.number, self.state.notice, self.state.closed
 
     def _count_due(self) -> None:
         lead, self._clock_lead = self._clock_lead, time.time() - time.monotonic()

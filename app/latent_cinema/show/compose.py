@@ -26,8 +26,6 @@ class Visitors:
     """The camera's part in one instant."""
 
     seen: Observation
-    number: int
-    """Counts the camera's frames, from 1."""
     weights: np.ndarray = field(repr=False)
     """The camera frame's own weights (K,)."""
     lights: np.ndarray = field(repr=False)
