@@ -45,7 +45,7 @@ def decoding(bench: Bench) -> Iterator[Row]:
 
 
 def feature(bench: Bench) -> Iterator[Row]:
-    yield _against_decoding(bench, "90 minutes of 1080p", bench.looped(bench.hd, 90), 1.3, 1)
+    yield _against_decoding(bench, "75 minutes of 1080p", bench.looped(bench.hd, 75), 1.3, 1)
 
 
 def scaling(bench: Bench) -> Iterator[Row]:

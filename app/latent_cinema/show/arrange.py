@@ -52,8 +52,12 @@ class Stack:
     def __init__(self, blocks: Sequence["Block"], gutter: float, *, across: bool) -> None:
         self._blocks, self._gutter, self._across = blocks, gutter, across
         self._shapes = [block.shape() for block in blocks]
+        self._shape = self._combined()
 
     def shape(self) -> tuple[float, float]:
+        return self._shape
+
+    def _combined(self) -> tuple[float, float]:
         gutters = self._gutter * (len(self._blocks) - 1)
         if not self._across:
             return sum(slope for slope, _ in self._shapes), sum(
