@@ -4,6 +4,7 @@ FOOTAGE holds office/input.mp4, or else the first input.mp4 under it is used.
 """
 
 import argparse
+import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -38,8 +39,18 @@ def distance(found: np.ndarray, truth: np.ndarray) -> float:
 
 def frame_rows(frames: list[tuple[float, np.ndarray]]) -> Iterator[list[str]]:
     """The methods take turns frame by frame, so that a busy moment of the machine costs them all alike."""
-    running = {name: METHODS[name](frames) for name in ("MOG2", "KNN", "Ours")}
-    seconds = np.array([[timed(masks.__next__)[1] for masks in running.values()] for _ in frames])
+    cores = os.cpu_count() or 1
+    entrants = [("MOG2", cores), ("KNN", cores), ("KNN", 1), ("Ours", 1)]
+    running = {
+        f"{name}, on {threads} of {cores} cores": (METHODS[name](frames), threads)
+        for name, threads in entrants
+    }
+
+    def one_frame(masks: Iterator[np.ndarray], threads: int) -> float:
+        cv2.setNumThreads(threads)
+        return timed(masks.__next__)[1]
+
+    seconds = np.array([[one_frame(*entrant) for entrant in running.values()] for _ in frames])
     for name, each in zip(running, 1000 * seconds[-TIMED:].T, strict=True):
         yield [name, *(f"{value:.1f}" for value in (np.median(each), np.percentile(each, 95), each.mean()))]
 
