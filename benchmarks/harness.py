@@ -19,8 +19,6 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.commands import COMMAND
 from support.screen import Screen
 
-__all__ = ["COMMAND", "Screen"]
-
 
 class Row(NamedTuple):
     work: str

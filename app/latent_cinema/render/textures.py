@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, Protocol, TypeVar
 
+import cv2
 import moderngl
 import numpy as np
 
@@ -88,7 +89,9 @@ class Atlas:
         pixels = np.zeros((whole[1], whole[0]), np.uint8)
         corners = cell * [(index % columns, index // columns) for index in range(len(atoms))]
         for index, (x, y) in enumerate(corners):
-            pixels[y : y + cell[1], x : x + cell[0]] = np.pad(atoms.picture(index, size), 1, "edge")
+            pixels[y : y + cell[1], x : x + cell[0]] = cv2.copyMakeBorder(
+                atoms.picture(index, size), 1, 1, 1, 1, cv2.BORDER_REPLICATE
+            )
         self.texture = new_texture(context, (pixels.shape[1], pixels.shape[0]), 1)
         self.texture.write(pixels)
         self.sources = np.hstack([(corners + 1) / whole, np.tile(size / whole, (len(atoms), 1))])

@@ -5,7 +5,7 @@ import math
 import signal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
 from latent_cinema.maths.pictures import Size
@@ -39,20 +39,22 @@ def play(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signals.append(number))
     state, began, swept = player.state, None, 0.0
-    with closing(Speaker(player)), closing(Stage(player, size, windowed=windowed)) as stage:
+    with ExitStack() as stack:
+        stage = stack.enter_context(closing(Stage(player, size, windowed=windowed)))
         while not (state.quit or signals or (began is not None and time.monotonic() - began >= seconds)):
             stage.handle_events()
             for attend in attendants:
                 attend(player)
-            if player.advance():
-                stage.draw()
-                player.presented()
-                if began is None:
-                    began = swept = time.monotonic()
-                    gc.freeze()  # a collection through everything imported would cost a frame
-                elif time.monotonic() - swept > _SWEEP_SECONDS:
-                    swept = time.monotonic()
-                    gc.collect()
-            else:
+            if not player.advance():
                 player.wait(_CLOSED_POLL_SECONDS if state.closed else _KEY_POLL_SECONDS)
+                continue
+            stage.draw()
+            if began is None:  # the first picture is up, and the clock has not started
+                stack.enter_context(closing(Speaker(player)))
+                gc.freeze()  # a collection through everything imported would cost a frame
+                began = swept = time.monotonic()
+            player.presented()
+            if time.monotonic() - swept > _SWEEP_SECONDS:
+                swept = time.monotonic()
+                gc.collect()
         return player.report()
