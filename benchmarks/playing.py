@@ -146,10 +146,10 @@ def answering(bench: Bench) -> Iterator[Row]:
         for _ in range(3):
             with Screen(films.HD, mapped=bench.folder) as screen:
                 glance = _glancer(bench.folder / "Xvfb_screen0")
-                command = map(str, [*COMMAND, *bench.piece(film), "--at", 240])
+                command = map(str, [*COMMAND, *bench.piece(film)])
                 player = subprocess.Popen(list(command), env=os.environ | screen.env)
                 starts.append(_seconds_until(lambda glance=glance: glance().any()))
-                screen.press("space")
+                screen.press("space", "Up", "Up")
                 time.sleep(2)
                 for key in "bbbblllll":
                     before = glance()

@@ -45,7 +45,8 @@ def decoding(bench: Bench) -> Iterator[Row]:
 
 
 def feature(bench: Bench) -> Iterator[Row]:
-    yield _against_decoding(bench, "75 minutes of 1080p", bench.looped(bench.hd, 75), 1.3, 1)
+    """A short feature is the harder case, since fetching the atoms costs the same at any length."""
+    yield _against_decoding(bench, "45 minutes of 1080p", bench.looped(bench.hd, 45), 1.3, 1)
 
 
 def scaling(bench: Bench) -> Iterator[Row]:

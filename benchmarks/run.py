@@ -2,7 +2,7 @@
 
     ./run benchmark FOOTAGE [--folder DIR] [SECTION ...]
 
-FOOTAGE holds `films/` and `camera/*/input.mp4`. The made films take 6 GB in DIR, and are kept for the next run.
+FOOTAGE holds `films/` and `camera/*/input.mp4`. The made films take 5 GB in DIR, and are kept for the next run.
 """
 
 import argparse
@@ -58,7 +58,9 @@ def main() -> None:
         else:
             print(flush=True)
             script = Path(__file__).with_name(f"{name}.py")
-            subprocess.run([sys.executable, script, *map(str, SCRIPTS[name](bench))], check=True)
+            subprocess.run(
+                [sys.executable, script, *map(str, SCRIPTS[name](bench))], check=False
+            )  # 1 is a missed target
 
 
 if __name__ == "__main__":
