@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 
-from latent_cinema.media.sound import RATE, SoundLoop, find_soundtrack
+from latent_cinema.media.sound import RATE, SoundLoop, Soundtrack, sound_stream
 
 HD, HD_RATE, HD_BITS = (1920, 1080), 24, 8_000_000
 
@@ -42,7 +42,7 @@ def high_definition(sources: list[Path], output: Path, minutes: float) -> Path:
     if output.exists():
         return output
     scratch = output.with_stem("partial")
-    track = next(filter(None, (find_soundtrack(source, None, 0, 60) for source in sources)))
+    track = next(filter(None, map(_first_minute_of_sound, sources)))
     sound, grain = (
         SoundLoop(track),
         np.random.default_rng(0).integers(0, 7, (HD[1] + 64, HD[0] + 64), np.uint8),
@@ -76,6 +76,12 @@ def camera_at_720p(recording: Path, output: Path) -> Path:
             out.mux(stream.encode(frame))
         out.mux(stream.encode())
     return scratch.replace(output)
+
+
+def _first_minute_of_sound(source: Path) -> Soundtrack | None:
+    with av.open(str(source)) as film:
+        stream = sound_stream(film, None)
+        return None if stream is None else Soundtrack(source, stream.index, 0, 60)
 
 
 def _frames(sources: list[Path]) -> Iterator[av.VideoFrame]:

@@ -27,11 +27,13 @@ def pitch(samples):
     return np.argmax(np.abs(np.fft.rfft(samples[:RATE, 0])))
 
 
-def heard(path, seconds, track=None, elapsed=0.0):
+def soundtrack_of(path, track=None):
     timeline = FilmSource(path, path.name, path.parent / "cache", crop_bars=False).timeline
-    with closing(
-        SoundLoop(find_soundtrack(path, track, timeline.origin, timeline.duration), elapsed)
-    ) as loop:
+    return find_soundtrack(path, track, timeline, range(len(timeline)))
+
+
+def heard(path, seconds, track=None, elapsed=0.0):
+    with closing(SoundLoop(soundtrack_of(path, track), elapsed)) as loop:
         return loop.read(round(seconds * RATE))
 
 
@@ -61,6 +63,25 @@ def test_in_step_after_a_late_start_and_a_seek(tmp_path, suffix, codec):
     path = numbered_film(tmp_path / f"film.{suffix}", 150, times=times, sounds=[sound], sound_codec=codec)
     assert onsets(heard(path, 6)) == pytest.approx([0.5, 3.2, 5], abs=0.003)
     assert onsets(heard(path, 4, elapsed=3)) == pytest.approx([0.2, 2, 3.5], abs=0.003)
+
+
+@pytest.mark.parametrize("starts", [(10, 10, 10), (10, 9000, 3), (9000, 10, 12)], ids=str)
+def test_in_step_across_joined_recordings(tmp_path, starts):
+    """Each part's sound is shorter than its picture, so counting samples would drift too."""
+    parts = [
+        numbered_film(
+            tmp_path / f"{n}.ts",
+            100,
+            times=start + np.arange(100) / 25,
+            sounds=[beeps(3.7, 1 + n)],
+            sound_codec="mp2",
+        )
+        for n, start in enumerate(starts)
+    ]
+    (path := tmp_path / "film.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert onsets(heard(path, 14)) == pytest.approx([1, 6, 11, 13], abs=0.003)
+    assert onsets(heard(path, 7, elapsed=5)) == pytest.approx([1, 6], abs=0.003)
+    assert onsets(heard(path, 2, elapsed=10.5)) == pytest.approx([0.5], abs=0.003)
 
 
 @pytest.mark.parametrize("lead", [0.4, -0.4])
@@ -106,4 +127,4 @@ def test_a_track_is_chosen_by_number_or_language(tmp_path):
 
 
 def test_a_silent_film_has_no_soundtrack(tmp_path):
-    assert find_soundtrack(numbered_film(tmp_path / "film.mp4", 4), None, 0, 1) is None
+    assert soundtrack_of(numbered_film(tmp_path / "film.mp4", 4)) is None

@@ -7,10 +7,17 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
 from av.stream import Disposition
 
-from latent_cinema.media.container import choose_track, open_container, read_only, sound_streams
-from latent_cinema.media.timeline import LONGEST_HOLD
+from latent_cinema.media.container import (
+    choose_track,
+    open_container,
+    picture_stream,
+    read_only,
+    sound_streams,
+)
+from latent_cinema.media.timeline import LONGEST_HOLD, Timeline
 
 RATE = 48000
 _LEAD_IN = 0.5
@@ -26,19 +33,26 @@ class Soundtrack:
     start: float
     """Where the loop starts, in seconds on the container's clock."""
     duration: float
+    shifts: tuple[float, ...] = (0.0,)
+    """For each of the recordings that the file was joined from, the seconds from its clock to the first one's."""
 
 
-def find_soundtrack(path: Path, track: str | None, start: float, duration: float) -> Soundtrack | None:
+def sound_stream(container: InputContainer, track: str | None) -> av.AudioStream | None:
     """The chosen track or else the main one; None if the film is silent."""
+    streams = sound_streams(container)
+    if track:
+        return choose_track(streams, track, "sound.track")
+    return max(streams, key=lambda stream: Disposition.default in stream.disposition, default=None)
+
+
+def find_soundtrack(path: Path, track: str | None, timeline: Timeline, loop: range) -> Soundtrack | None:
+    """The sound that goes with these frames."""
     with open_container(path) as container:
-        streams = sound_streams(container)
-        if track:
-            stream = choose_track(streams, track, "sound.track")
-        elif streams:
-            stream = max(streams, key=lambda stream: Disposition.default in stream.disposition)
-        else:
+        if (stream := sound_stream(container, track)) is None:
             return None
-        return Soundtrack(path, stream.index, start, duration)
+        start, end = timeline.edges[[loop.start, loop.stop]].tolist()
+        shifts = timeline.clock_shifts(float(picture_stream(container, path).time_base or 1))
+        return Soundtrack(path, stream.index, timeline.origin + start, end - start, shifts)
 
 
 class SoundLoop:
@@ -103,11 +117,14 @@ def _placed(track: Soundtrack, start: float) -> Iterator[tuple[int, np.ndarray]]
     with open_container(track.path) as container:
         stream = next(stream for stream in container.streams.audio if stream.index == track.stream)
         read_only(container, stream)
-        if start - _LEAD_IN > (container.start_time or 0) / av.time_base:
+        packets = container.demux(stream)
+        if len(track.shifts) > 1:
+            packets = _on_one_clock(packets, track.shifts, start - _LEAD_IN)
+        elif start - _LEAD_IN > (container.start_time or 0) / av.time_base:
             with suppress(av.FFmpegError):  # then it is decoded from the start
                 container.seek(round((start - _LEAD_IN) * av.time_base))
         position, resampler, form = None, None, None
-        for frame in _decoded(container, stream):
+        for frame in _decoded(packets, stream):
             if resampler is None or form != (frame.format.name, frame.layout.name, frame.rate):
                 # Into integers, FFmpeg scales a surround mix so that it cannot clip.
                 resampler = av.AudioResampler("s16", "stereo", RATE, threads=1)
@@ -122,8 +139,23 @@ def _placed(track: Soundtrack, start: float) -> Iterator[tuple[int, np.ndarray]]
             yield from ((position, block.to_ndarray().reshape(-1, 2)) for block in resampler.resample(None))
 
 
-def _decoded(container: av.container.InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
+def _on_one_clock(
+    packets: Iterator[av.Packet], shifts: tuple[float, ...], start: float
+) -> Iterator[av.Packet]:
+    """The packets of joined recordings from `start`. A stamp may name several places, so none can be sought."""
+    time = None
+    for packet in packets:
+        if packet.pts is not None and packet.time_base:
+            stamped = float(packet.pts * packet.time_base)
+            expected = stamped if time is None else time
+            time = stamped + min((abs(stamped + shift - expected), shift) for shift in shifts)[1]
+            packet.pts = packet.dts = round(time / packet.time_base)
+        if time is None or time >= start:
+            yield packet
+
+
+def _decoded(packets: Iterator[av.Packet], stream: av.AudioStream) -> Iterator[av.AudioFrame]:
     with suppress(av.InvalidDataError):
-        for packet in container.demux(stream):
+        for packet in packets:
             with suppress(av.FFmpegError):  # a damaged packet becomes a moment's silence
                 yield from stream.decode(packet)

@@ -10,6 +10,8 @@ _ROUNDING = 6e-4
 """Seconds. A timecode is written to the millisecond, and must still name its own frame."""
 LONGEST_HOLD = 1800
 """Seconds. A longer step is no pause but a break in the clock, as where two recordings are joined."""
+_SHORTEST_BREAK = 1.0
+"""Seconds. Stamps that are only in decoding order stray by less."""
 _MOST_STRAYS = 17
 """One more than the frames that a decoder can hold back, and after damage give up late."""
 
@@ -71,6 +73,13 @@ class Timeline:
         """The keyframe that this frame decodes from, or one before that; 0 if there is none."""
         index = int(np.searchsorted(self.keyframes, number, "right")) - 1 - further_back
         return int(self.keyframes[index]) if index >= 0 and self.seekable else 0
+
+    def clock_shifts(self, tick: float) -> tuple[float, ...]:
+        """The seconds that bring each joined recording's stamps, in units of `tick`, onto the first one's clock."""
+        known = self.stamps != NO_STAMP
+        shifts = self.origin + self.times[known] - self.stamps[known] * tick
+        runs = np.split(shifts, np.flatnonzero(np.abs(np.diff(shifts)) > _SHORTEST_BREAK) + 1)
+        return (0.0, *(float(np.median(run)) for run in runs[1:] if len(run) > _MOST_STRAYS))
 
     @cached_property
     def in_order(self) -> bool:

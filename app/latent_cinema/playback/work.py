@@ -70,9 +70,8 @@ def open_work(piece: Piece, replace: Replace = "stale") -> Work:
     score, path, is_new = prepare(piece, replace)
     names = _names(piece, len(score.sizes))
     composer = Composer(score, settings, names, subtitles_of(piece, score, path.parent / "cache"))
-    start = score.timeline.origin + score.start
     sound = (
-        find_soundtrack(piece.film, settings.sound.track, start, score.duration)
+        find_soundtrack(piece.film, settings.sound.track, score.timeline, score.loop)
         if settings.sound.enabled
         else None
     )

@@ -1,7 +1,8 @@
 """What `prepare` does beyond making the score: it tries the rest of the piece, and draws the proof sheet."""
 
 from latent_cinema.config.piece import Piece
-from latent_cinema.media.sound import find_soundtrack
+from latent_cinema.media.container import open_container
+from latent_cinema.media.sound import sound_stream
 from latent_cinema.precompute.cues import check_subtitles, subtitles_of
 from latent_cinema.precompute.prepare import prepare
 from latent_cinema.studio.proof import leave_proof_sheet
@@ -11,7 +12,8 @@ def check_tracks(piece: Piece) -> None:
     """Refuse a wrong sound track, subtitle or font now, and not after the film has been decoded."""
     sound = piece.settings.sound
     if sound.enabled and sound.track:
-        find_soundtrack(piece.film, sound.track, 0, 0)
+        with open_container(piece.film) as container:
+            sound_stream(container, sound.track)
     check_subtitles(piece)
 
 
