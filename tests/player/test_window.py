@@ -149,6 +149,18 @@ def test_with_no_sound_device_it_plays_and_says_so(screen, installation, tmp_pat
     assert json.loads((tmp_path / "report.json").read_text())["frames_shown"] > 0
 
 
+def test_a_sound_device_that_comes_late_is_taken_up(playing, screen, installation, tmp_path):
+    """OpenAL's file output cannot open until its folder is there."""
+    (tmp_path / "openal.conf").write_text("[general]\nsample-type=int16\n[wave]\nfile=amplifier/heard.wav\n")
+    late = {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "openal.conf")}
+    process = playing(installation(), env=late | {"PULSE_SERVER": f"unix:{tmp_path}/none"})
+    assert "no sound device" in process.stderr.readline()
+    (tmp_path / "amplifier").mkdir()
+    heard = tmp_path / "amplifier/heard.wav"
+    eventually(lambda: heard.exists() and any(heard.read_bytes()[100:]), "sound")
+    assert quit_and_report(process, screen, tmp_path)["sound"] == "playing through the default output"
+
+
 def test_no_display_is_one_line(film):
     assert "no display" in refusal(film)
 

@@ -15,7 +15,7 @@ from latent_cinema.live.connection import CameraLost, Connection, Patience
 from latent_cinema.live.privacy import forbid_core_dumps, silence_opencv
 from latent_cinema.render.context import offscreen_context, window_context
 from latent_cinema.show.placement import Monitor, place
-from latent_cinema.windows.sound import open_output, outputs
+from latent_cinema.windows.sound_output import find_output, open_output, outputs
 from latent_cinema.windows.window import Window
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "software")
@@ -79,7 +79,7 @@ def check_sound(settings: Settings, *, is_needed: bool, may_open: bool) -> Findi
     if not is_needed:
         why = "The film has no sound." if settings.sound.enabled else "It is switched off in the settings."
         return Finding("ok", why + listing)
-    if wanted and not any(wanted.casefold() in name.casefold() for name in names):
+    if wanted and not find_output(wanted):
         return Finding(
             "FAIL",
             f"No output is named {wanted!r}.{listing}",

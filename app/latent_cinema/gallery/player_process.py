@@ -53,7 +53,7 @@ class Reporter:
             faults.append(f"The camera is {report['camera']}.")
         if state.missing_screens:
             faults.append(f"No screen is at {', '.join(state.missing_screens)}.")
-        if player.sound == "failed" or (settings.sound.output and not _plays_through(player)):
+        if player.sound in ("failed", "lost") or not _plays_through(player):
             faults.append(f"The sound is not as the settings ask: {player.sound}.")
         report |= {
             "hours": self._doorkeeper.next_change,

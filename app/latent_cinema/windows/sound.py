@@ -1,12 +1,8 @@
 """Plays the film's sound, following the one clock."""
 
-import ctypes
 import logging
-import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+import time
 from typing import Any
 
 import pyglet
@@ -14,57 +10,18 @@ import pyglet
 from latent_cinema.errors import UserError
 from latent_cinema.media.sound import RATE, SoundLoop
 from latent_cinema.playback.player import Player
+from latent_cinema.windows.sound_output import DEFAULT, find_output, is_connected, open_output
 
 log = logging.getLogger(__name__)
 
 _ADRIFT_SECONDS = 0.04
 """Further than this from the clock, as after a seek, the sound starts again in the right place."""
-_ALL_DEVICES = 0x1013  # ALC_ALL_DEVICES_SPECIFIER
+_LOOK_AGAIN_SECONDS = 3.0
+"""An amplifier may wake later than the computer, and a projector's HDMI output goes whenever it is switched off."""
+_LONGEST_SEARCH_SECONDS = 30.0
+"""Finding a place in joined recordings means reading up to it, while the clock goes on."""
 _BYTES = 4
 """In one stereo sample."""
-
-
-def outputs() -> list[str]:
-    """The names of the sound outputs that can be chosen."""
-    try:
-        with _quietly():
-            from pyglet.media.drivers.openal import lib_alc
-
-            address = ctypes.cast(lib_alc.alcGetString(None, _ALL_DEVICES), ctypes.c_void_p).value
-    except ImportError:
-        return []
-    names = []
-    while address and (name := ctypes.string_at(address)):  # one after another, ending in an empty one
-        names.append(name.decode(errors="replace"))
-        address += len(name) + 1
-    return names
-
-
-def open_output(wanted: str | None) -> str | None:
-    """Make pyglet play through the output with `wanted` in its name, or else the default. None if there is none."""
-    with _quietly():
-        from pyglet.media import drivers
-    name = (
-        next((name for name in outputs() if wanted.casefold() in name.casefold()), None) if wanted else None
-    )
-    if name:
-        from pyglet.media.drivers import openal, silent
-
-        # pyglet opens the default output on import, and has no public way to choose another.
-        drivers._audio_driver.delete()
-        drivers._audio_driver, candidates, name = silent.create_audio_driver(), (name, None), None
-        for candidate in candidates:
-            with _quietly(), suppress(openal.interface.OpenALException):
-                drivers._audio_driver, name = (
-                    openal.create_audio_driver(candidate and candidate.encode()),
-                    candidate,
-                )
-                break
-    if type(drivers.get_audio_driver()).__name__ == "SilentDriver":
-        return None
-    if wanted and not name:
-        log.warning("There is no sound output named %r, so the default one is used.", wanted)
-    return name or "the default output"
 
 
 class Speaker:
@@ -78,14 +35,15 @@ class Speaker:
         self._began = 0.0
         self._thread = threading.Thread(target=self._run, name="sound", daemon=True)
         settings = player.work.piece.settings.sound
-        if not player.work.soundtrack:
-            player.sound = "none in the film" if settings.enabled else "off"
-        elif output := open_output(settings.output):
-            player.sound = f"playing through {output}"
+        self._wanted, self._looked = settings.output, 0.0
+        self._output: str | None = None
+        self._listed: str | None = None
+        """The wanted output's name, if it was there at the last opening. It may have refused to open."""
+        if player.work.soundtrack:
+            self._open(first=True)
             self._thread.start()
         else:
-            player.sound = "no device"
-            log.warning("There is no sound device, so the piece plays silently.")
+            player.sound = "none in the film" if settings.enabled else "off"
 
     def close(self) -> None:
         self._stop.set()
@@ -96,6 +54,8 @@ class Speaker:
         player = self._player
         try:
             while not self._stop.wait(0.25 if player.state.closed else 0.02):
+                if self._needs_another_output():
+                    self._open(first=False)
                 self._follow()
         except UserError as error:
             player.sound = "failed"
@@ -103,9 +63,31 @@ class Speaker:
         finally:
             self._silence()
 
+    def _needs_another_output(self) -> bool:
+        if time.monotonic() - self._looked < _LOOK_AGAIN_SECONDS:
+            return False
+        self._looked = time.monotonic()
+        return not is_connected() or find_output(self._wanted) != self._listed
+
+    def _open(self, *, first: bool) -> None:
+        self._silence()
+        self._listed, self._looked = find_output(self._wanted), time.monotonic()
+        before, self._output = self._output, open_output(self._wanted)
+        if self._output == before and not first:
+            return
+        self._player.sound = (
+            f"playing through {self._output}" if self._output else "no device" if first else "lost"
+        )
+        if self._output is None:
+            log.warning("There is no sound device, so the piece plays silently.")
+        elif self._wanted and self._output == DEFAULT:
+            log.warning("There is no sound output named %r, so the default one is used.", self._wanted)
+        elif not first:
+            log.warning("The sound is now %s.", self._player.sound)
+
     def _follow(self) -> None:
         state, clock = self._player.state, self._player.transport.clock
-        if clock.pace != 1 or state.closed:
+        if clock.pace != 1 or state.closed or not is_connected():
             self._silence()
             return
         volume = 0.0 if state.muted or state.blackout else state.levels["volume"]
@@ -118,12 +100,15 @@ class Speaker:
         self._silence()
         clock, track = self._player.transport.clock, self._player.work.soundtrack
         assert track
-        began = clock.elapsed()
-        self._loop = SoundLoop(track, began)
-        self._loop.read_ahead(RATE * 5 // 4)  # more than pyglet asks for at first, so that it starts at once
-        late = round(min(max(clock.elapsed() - began, 0), 1) * RATE)
-        self._loop.read(late)
-        self._began = began + late / RATE
+        self._began = clock.elapsed()
+        self._loop = SoundLoop(track, self._began)
+        for _ in range(2):  # the second makes up for the time that the first took to catch up
+            self._loop.read_ahead(
+                RATE * 5 // 4
+            )  # more than pyglet asks for at first, so that it starts at once
+            late = round(min(max(clock.elapsed() - self._began, 0), _LONGEST_SEARCH_SECONDS) * RATE)
+            self._loop.read(late)
+            self._began += late / RATE
         self._playing = pyglet.media.Player()
         self._playing.volume = volume
         self._playing.queue(_source(self._loop))
@@ -150,16 +135,3 @@ def _source(loop: SoundLoop) -> Any:
     source.audio_format = AudioFormat(2, 16, RATE)
     source.get_audio_data, source.is_precise = get_audio_data, lambda: True
     return source
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """ALSA prints a page to the native stderr about each device that is not there."""
-    with Path(os.devnull).open("w") as nowhere:
-        kept = os.dup(2)
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(kept, 2)
-            os.close(kept)
