@@ -30,9 +30,9 @@ def encoder_alone(work: Work, order: Order) -> float:
     """Seconds for the picture only, with every frame drawn and converted beforehand and held in memory."""
     form, rows = FORMATS[order.output.suffix], rows_of(work.score, order)
     state = work.opening_state(remember_levels=False)
-    convert = Converter(form, grey=is_grey(work, state, None))
+    convert, grey = Converter(form), is_grey(work, state, None)
     with Offscreen(work, state) as offscreen:
-        frames = [convert(offscreen.picture(row, SCREEN)) for row in rows]
+        frames = [convert(offscreen.picture(row, SCREEN, grey=grey)) for row in rows]
 
     def encode() -> None:
         with Encoder(order.output, form, SCREEN, timing_of(work, rows), sound=False) as encoder:

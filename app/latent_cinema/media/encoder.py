@@ -74,16 +74,15 @@ class Timing:
 class Converter:
     """From drawn pixels to the encoder's own frames. Use it from one thread."""
 
-    def __init__(self, form: Format, *, grey: bool) -> None:
-        """`grey` promises that red, green and blue are equal, which spares all chroma arithmetic."""
-        self._form, self._grey = form, grey
+    def __init__(self, form: Format) -> None:
+        self._form = form
         self._reformatter = VideoReformatter()
         luma = (16 + np.arange(256) * 219 / 255) * 2 ** (form.bits - 8)
         self._luma = np.round(luma).astype(np.uint8 if form.bits == 8 else np.uint16)
 
     def __call__(self, pixels: np.ndarray) -> VideoFrame:
-        """`pixels` are uint8 (height, width, 4), in RGB with a byte to spare."""
-        if not self._grey:
+        """`pixels` are uint8 (height, width, 4) in RGB with a byte to spare, or (height, width, 1) in grey."""
+        if pixels.shape[2] > 1:
             return self._reformatter.reformat(
                 VideoFrame.from_numpy_buffer(pixels, "rgba"),
                 format=self._form.pixel_format,
@@ -94,7 +93,7 @@ class Converter:
             )
         frame = VideoFrame(pixels.shape[1], pixels.shape[0], self._form.pixel_format)
         luma, *chroma = (plane_values(plane, self._form.bits) for plane in frame.planes)
-        cv2.LUT(cv2.extractChannel(pixels, 0), self._luma, luma)
+        cv2.LUT(pixels, self._luma, luma)
         for plane in chroma:
             plane.fill(2 ** (self._form.bits - 1))
         return frame

@@ -32,8 +32,10 @@ class Offscreen:
         self._renderer.release()
         self._renderer.context.release()
 
-    def picture(self, row: int, size: Size, channels: Channels | None = None) -> np.ndarray:
-        """The frame in this row of the score: uint8 (height, width, 4), in RGB with a byte to spare."""
+    def picture(
+        self, row: int, size: Size, channels: Channels | None = None, *, grey: bool = False
+    ) -> np.ndarray:
+        """The frame in this row of the score, as `Renderer.picture` returns it."""
         work = self._work
 
         def film(size: Size) -> np.ndarray:
@@ -44,7 +46,7 @@ class Offscreen:
             Channel(rect, work.composer.items(self._state, side, rect[2:], row, film))
             for side, rect in (channels or split(size, self._state.layout)).items()
         ]
-        return self._renderer.picture(Scene(size, parts))
+        return self._renderer.picture(Scene(size, parts), grey=grey)
 
 
 def check_drawable(size: Size) -> None:

@@ -30,18 +30,22 @@ class Renderer:
         self._pictures = PictureTextures(context)
         self._mixers: Recent[Mixer] = Recent(2 * MAX_DICTIONARIES)
         self._atlases: Recent[Atlas] = Recent(2 * MAX_DICTIONARIES)
-        self._canvases: Recent[_Canvas] = Recent(1)
+        self._canvases: Recent[_Canvas] = Recent(2)
 
     def show(self, scene: Scene) -> None:
         """Draw into the context's window."""
         self._draw(scene, self.context.screen, top_row_first=False)
 
-    def picture(self, scene: Scene) -> np.ndarray:
-        """Draw off screen, and return uint8 (height, width, 4) in RGB with a byte to spare."""
-        target = self._canvases.get(scene.size, lambda: _Canvas(self.context, scene.size)).target
+    def picture(self, scene: Scene, *, grey: bool = False) -> np.ndarray:
+        """Draw off screen, and return uint8 (height, width, 4) in RGB with a byte to spare.
+
+        `grey` promises that red, green and blue are equal, and returns (height, width, 1) sooner.
+        """
+        shape = scene.size, 1 if grey else 4
+        target = self._canvases.get(shape, lambda: _Canvas(self.context, *shape)).target
         self._draw(scene, target, top_row_first=True)
-        pixels = np.empty((scene.size[1], scene.size[0], 4), np.uint8)
-        target.read_into(pixels, components=4)
+        pixels = np.empty((scene.size[1], scene.size[0], shape[1]), np.uint8)
+        target.read_into(pixels, components=shape[1])
         return pixels
 
     def release(self) -> None:
@@ -121,9 +125,9 @@ class Renderer:
 
 
 class _Canvas:
-    def __init__(self, context: moderngl.Context, size: Size) -> None:
+    def __init__(self, context: moderngl.Context, size: Size, components: int) -> None:
         check_size(context, size)
-        self._pixels = context.renderbuffer(size, 4)
+        self._pixels = context.renderbuffer(size, components)
         self.target = context.framebuffer(self._pixels)
         self.target.use()  # moderngl would go on binding the canvas that this one replaces, even once released
 

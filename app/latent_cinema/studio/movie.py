@@ -42,7 +42,7 @@ def write_movies(
     """Each of `files` holds one channel of the wall at `size`, or under None the whole picture."""
     timing, has_sound = timing_of(work, rows), work.soundtrack is not None
     is_main = [side in (None, "centre") for side in files]
-    converters = [Converter(form, grey=is_grey(work, state, side)) for side in files]
+    convert = Converter(form)
 
     with ExitStack() as stack:
         report = stack.enter_context(progress_bar("Exporting", len(rows)))
@@ -56,13 +56,13 @@ def write_movies(
             samples = next(sound, None)
             # The sides carry silence, so that a player finds all three files alike to the sample.
             silence = None if samples is None else np.zeros_like(samples)
-            for encoder, convert, main, pixels in zip(encoders, converters, is_main, pictures, strict=True):
+            for encoder, main, pixels in zip(encoders, is_main, pictures, strict=True):
                 encoder.write(convert(pixels), samples if main else silence)
 
         hand_over = stack.enter_context(_in_background(encode))
-        channels = [{side: Rect(0, 0, *size)} if side else None for side in files]
+        views = [({side: Rect(0, 0, *size)} if side else None, is_grey(work, state, side)) for side in files]
         for done, row in enumerate(rows):
-            hand_over([offscreen.picture(row, size, channel) for channel in channels])
+            hand_over([offscreen.picture(row, size, channel, grey=grey) for channel, grey in views])
             report(done)
 
 
