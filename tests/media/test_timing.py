@@ -1,6 +1,7 @@
 """Whatever the container says, frame N is frame N: in the one whole decode, and after any seek."""
 
 import logging
+import re
 import struct
 
 import av
@@ -173,3 +174,20 @@ def test_damage_in_the_middle(tmp_path, decoded, caplog, name):
         for number in (count - 1, 5, count - 50, *range(count)):
             found = read_number(grey(reader.read(number), film.geometry, SIZE))
             assert found == numbers[number] or 50 <= number < count - 60
+
+
+@pytest.mark.parametrize("threads", [0, 1])
+def test_a_seek_allows_for_the_quirks_of_the_encoder_named_in_the_first_frame(tmp_path, decoded, threads):
+    """FFmpeg decodes some films from x264 before build 151 differently, so this one claims to be that old."""
+    path = numbered_film(tmp_path / "old.mp4", 60, options={"qp": "0", "g": "20"})
+
+    def in_order():
+        with av.open(path) as container:
+            return [frame.to_ndarray() for frame in container.decode(video=0)]
+
+    as_made = in_order()
+    path.write_bytes(re.sub(rb"x264 - core \d{3}", b"x264 - core 142", path.read_bytes()))
+    expected = in_order()
+    assert not np.array_equal(expected[45], as_made[45])
+    with FrameReader(path, decoded(path).timeline, threads) as reader:
+        assert np.array_equal(reader.read(45).to_ndarray(), expected[45])

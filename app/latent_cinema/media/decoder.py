@@ -35,6 +35,7 @@ class Decoder:
         """How many times decoding has met damage."""
         self.needed_from = NO_STAMP
         """Frames stamped before this may be left out."""
+        self._has_begun = False
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +59,7 @@ class Decoder:
         skipped = (
             stated is not None
             and not self.container.format.flags & _CLOCK_MAY_BREAK
-            and self.seek(start + round(stated / self.tick))
+            and self._move_to(start + round(stated / self.tick))
         )
         stamps = [p.dts if p.pts is None else p.pts for p in self._packets() if p is not None]
         known = np.array([stamp for stamp in stamps if stamp is not None]) * self.tick
@@ -69,11 +70,10 @@ class Decoder:
 
     def seek(self, stamp: int) -> bool:
         """Go to about the keyframe at or before `stamp`, if the file allows. Call `frames` anew afterwards."""
-        try:
-            self.container.seek(stamp, stream=self.stream)
-        except av.FFmpegError:
-            return False
-        return True
+        if not self._has_begun:
+            # Only the first frame names the encoder, and FFmpeg needs that to allow for its quirks.
+            next(self._decoded(), None)
+        return self._move_to(stamp)
 
     def frames(self) -> Iterator[tuple[int, bool, VideoFrame]]:
         """Each frame from here on, after its stamp and whether it is a keyframe."""
@@ -95,8 +95,15 @@ class Decoder:
         if graph is not None:
             yield from _filtered(graph, None, waiting)
 
+    def _move_to(self, stamp: int) -> bool:
+        try:
+            self.container.seek(stamp, stream=self.stream)
+        except av.FFmpegError:
+            return False
+        return True
+
     def _decoded(self) -> Iterator[VideoFrame]:
-        codec = self.stream.codec_context
+        codec, self._has_begun = self.stream.codec_context, True
         can_skip, skipping = codec.name in _CAN_SKIP, None
         for packet in self._packets():
             skip = (
