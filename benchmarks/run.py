@@ -2,7 +2,7 @@
 
     ./run benchmark FOOTAGE [--folder DIR] [SECTION ...]
 
-FOOTAGE holds `films/` and `camera/*/input.mp4`. The made films take 5 GB in DIR, and are kept for the next run.
+FOOTAGE holds `films/` and `camera/*/input.mp4`. The made films take 7 GB in DIR, and are kept for the next run.
 """
 
 import argparse
