@@ -36,14 +36,20 @@ class Usage(NamedTuple):
     megabytes: float
 
 
+# On Linux a process's peak memory starts at its parent's, so the parent must be a small one.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.check_call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def process(*command: object, env: dict[str, str] | None = None) -> Usage:
     """Wall time and peak memory, from start to exit."""
-    began = time.perf_counter()
-    child = subprocess.Popen(list(map(str, command)), env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {command}")
-    return Usage(time.perf_counter() - began, usage.ru_maxrss / 1024)
+    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
+    figures = subprocess.check_output(launch, env=os.environ | (env or {}), text=True)
+    return Usage(*map(float, figures.split()))
 
 
 def best_of(tries: int, job: Callable[[], object]) -> float:
