@@ -111,9 +111,12 @@ class Workshop:
         count = min(wanted[0], len(self.pool))
         size = min(wanted[1], len(self.pool) // count)
         if (count, size) != wanted:
+            lack = (
+                "has too few different pictures" if self.source.path.is_dir() else "is too short or too still"
+            )
             log.warning(
-                "%s is too short or too still for %d dictionaries of %d, so it gets %d of %d.",
-                *(self.source.path.name, *wanted, count, size),
+                "%s %s for %d dictionaries of %d, so it gets %d of %d.",
+                *(self.source.path.name, lack, *wanted, count, size),
             )
 
         inputs = self.film.folder.name, self.loop.start, self.loop.stop, self.pool.tolist(), count, size
