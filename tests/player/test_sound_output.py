@@ -23,3 +23,25 @@ def test_opening_the_output_again_leaves_no_thread_behind(screen):
     )
     counts = done.stdout.split()
     assert counts == counts[:1] * 5
+
+
+LOGGING_MEANWHILE = """
+import logging, os
+from latent_cinema import cli
+from latent_cinema.windows.sound_output import _quietly
+
+def play():
+    with _quietly():
+        os.write(2, b"A page from ALSA")
+        logging.warning("The camera is lost.")
+
+cli.COMMANDS["play"] = play
+cli.main()
+"""
+
+
+def test_a_line_logged_while_the_sound_opens_is_not_lost():
+    done = subprocess.run(
+        [sys.executable, "-c", LOGGING_MEANWHILE], capture_output=True, text=True, check=True
+    )
+    assert done.stderr == "The camera is lost.\n"

@@ -1,6 +1,7 @@
 """The commands, with no logic. Each imports what it needs when it runs, so that `--help` is quick."""
 
 import logging
+import os
 import sys
 from collections.abc import Callable
 
@@ -34,6 +35,8 @@ def main() -> None:
         arguments.insert(0, "play")
 
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Descriptor 2 is shut off while the sound opens, and a line from another thread must still get out.
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     try:
         sys.exit(app(arguments, prog_name="latent-cinema", standalone_mode=False))

@@ -103,9 +103,7 @@ class Speaker:
         self._began = clock.elapsed()
         self._loop = SoundLoop(track, self._began)
         for _ in range(2):  # the second makes up for the time that the first took to catch up
-            self._loop.read_ahead(
-                RATE * 5 // 4
-            )  # more than pyglet asks for at first, so that it starts at once
+            self._loop.read_ahead(RATE * 5 // 4)  # more than pyglet first asks for, so it starts at once
             late = round(min(max(clock.elapsed() - self._began, 0), _LONGEST_SEARCH_SECONDS) * RATE)
             self._loop.read(late)
             self._began += late / RATE
