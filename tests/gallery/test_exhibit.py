@@ -168,7 +168,7 @@ def test_it_waits_for_a_late_display_and_drive_and_for_one_that_returns(exhibit,
 def test_the_cover_takes_the_quit_key_and_holds_off_the_screen_saver(exhibit, screen, tmp_path):
     show = exhibit(tmp_path / "absent.mp4", env=screen.env)
     show.reaches("waiting")
-    eventually(lambda: "cover" in screen.xdotool("search", "--name", "", "getwindowname", "%@"))
+    eventually(lambda: screen.has_window("cover"))
     time.sleep(3)
     x11, saver = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXss.so.1")
     x11.XOpenDisplay.restype = ctypes.c_void_p

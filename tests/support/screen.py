@@ -54,6 +54,13 @@ class Screen:
             command, env=os.environ | self.env, check=True, capture_output=True, text=True
         ).stdout
 
+    def has_window(self, title):
+        """For polling: xdotool fails if there is none, and also if any window goes while it looks."""
+        try:
+            return bool(self.xdotool("search", "--name", title))
+        except subprocess.CalledProcessError:
+            return False
+
     def press(self, *keys):
         """By their X names, such as `space`, `shift+l` and `ctrl+q`."""
         self.xdotool("key", *keys)
