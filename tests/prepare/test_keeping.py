@@ -158,7 +158,9 @@ def test_a_missing_file_and_one_that_is_no_film_are_one_line_each():
         assert "not a film" in refusal("prepare", name)
 
 
-def test_memory_does_not_grow_with_the_film_beyond_the_weights(tmp_path):
+def test_memory_does_not_grow_with_the_film_beyond_the_weights(tmp_path, monkeypatch):
+    # With several workers, the peak depends on whether their own peaks happen to coincide.
+    monkeypatch.setattr("latent_cinema.precompute.thumbnails.WORKERS", 1)
     pictures = [shot(n, (32, 18)) for n in range(50)]
     peaks = []
     for frames in (4096, 12288):
