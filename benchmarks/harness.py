@@ -105,12 +105,11 @@ class Bench:
         report = self.folder / "report.json"
         self.score(film)
         with Screen(size) as screen:
-            usage = process(*COMMAND, *self.piece(film), *arguments, "--report", report, env=screen.env)
+            process(*COMMAND, *self.piece(film), *arguments, "--report", report, env=screen.env)
         figures = json.loads(report.read_text())
         due = figures["frames_shown"] + figures["frames_dropped"]
         share = 100 * figures["frames_dropped"] / due
         return figures | {
             "percent": share,
             "text": f"{figures['frames_dropped']} of {due:,} dropped",
-            "usage": usage,
         }

@@ -45,7 +45,6 @@ def decoding(bench: Bench) -> Iterator[Row]:
 
 
 def feature(bench: Bench) -> Iterator[Row]:
-    """A short feature is the harder case, since fetching the atoms costs the same at any length."""
     yield _against_decoding(bench, "90 minutes of 1080p", bench.looped(bench.hd, 90), 1.3, 1)
 
 
